@@ -1,0 +1,1 @@
+//! What happens inside one node's storage engine.

@@ -1,0 +1,30 @@
+//! Ringlab's engine: a deterministic simulation of a Cassandra 5.0 cluster.
+//!
+//! It has no DOM, no wall clock and no randomness but its seed. Each module uses only those
+//! declared before it. `docs/architecture.md` gives the reasons.
+
+pub mod error;
+
+pub mod settings;
+
+pub mod cql;
+
+pub mod types;
+
+pub mod ring;
+
+pub mod schema;
+
+pub mod data;
+
+pub mod storage;
+
+pub mod query;
+
+pub use ringlab_protocol as protocol;
+
+/// Immutable bytes. Short values lie inline; longer ones are shared, so a clone never copies them.
+pub type Bytes = byteview::ByteView;
+
+/// A stream of random numbers that gives the same values on every platform.
+pub type Rng = fastrand::Rng;

@@ -1,0 +1,12 @@
+//! Where data lives: a partitioner turns a key into a token, the ring says which node owns the
+//! token, and a replication strategy walks on from there to find the other replicas.
+
+mod key;
+mod murmur3;
+mod partitioner;
+mod replication;
+
+pub use key::{KeyRange, PartitionKey, RingPosition, Token};
+pub use murmur3::murmur3;
+pub use partitioner::Partitioner;
+pub use replication::Replication;
