@@ -3,11 +3,19 @@
 //! The page sends a [`Request`] to the engine's worker and gets one [`Reply`]. Both travel as
 //! `postcard` bytes. Nothing here has behaviour beyond naming and printing itself.
 
+mod cluster;
 mod consistency;
+mod event;
 mod ids;
+mod journal;
 mod outcome;
+mod request;
 pub mod storage;
 
+pub use cluster::*;
 pub use consistency::*;
+pub use event::*;
 pub use ids::*;
+pub use journal::*;
 pub use outcome::*;
+pub use request::*;
