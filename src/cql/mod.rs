@@ -1,1 +1,6 @@
-//! cql
+//! CQL's syntax.
+
+pub mod ast;
+mod words;
+
+pub use words::quote_name;
