@@ -1,0 +1,11 @@
+/** How tests and benchmarks start Chromium. */
+
+import type { LaunchOptions } from "@playwright/test";
+import which from "which";
+
+const onPath = ["chromium", "chromium-browser", "google-chrome"]
+  .map((name) => which.sync(name, { nothrow: true }))
+  .find((path) => path !== null);
+
+/** The `CHROMIUM` setting, else one on PATH, else the one that Playwright installs. */
+export const launchOptions: LaunchOptions = { executablePath: process.env.CHROMIUM ?? onPath };

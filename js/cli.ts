@@ -1,0 +1,83 @@
+#!/usr/bin/env node
+/** The `ringlab` command. */
+
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { parseArgs } from "node:util";
+
+import sirv from "sirv";
+
+import { createCluster } from "./engine.js";
+import manifest from "./package.template.json" with { type: "json" };
+
+const USAGE = `Usage: ringlab run [--json] FILE
+       ringlab serve [--port N]
+
+run     Plays a script of CQL, cqlsh, nodetool and sim commands on a new three-node
+        cluster, and prints as cqlsh does. FILE is UTF-8; - is standard input.
+        --json   One JSON object for each command, one on a line
+serve   Serves the playground on 127.0.0.1.
+        --port   Default 8042; 0 takes any free port
+
+Exit status: 1 if a command in the script failed, 2 if ringlab could not do as asked.`;
+
+async function readScript(file: string): Promise<string> {
+  try {
+    const bytes = await (file === "-" ? buffer(process.stdin) : readFile(file));
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error(`cannot read ${file === "-" ? "standard input" : file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+async function run(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, options: { json: { type: "boolean" } }, allowPositionals: true });
+  const [file, ...others] = positionals;
+  if (file === undefined || others.length > 0) throw new Error("run takes one FILE, or - for standard input");
+
+  const [script, cluster] = await Promise.all([readScript(file), createCluster()]);
+  const results = await cluster.run(script);
+  if (results.some((result) => result.error)) process.exitCode = 1;
+  const printed = results.map((result) => (values.json ? JSON.stringify(result) : result.text));
+  process.stdout.write(printed.map((text) => (text === "" || text.endsWith("\n") ? text : `${text}\n`)).join(""));
+}
+
+async function serve(args: string[]): Promise<void> {
+  const { port } = parseArgs({ args, options: { port: { type: "string", default: "8042" } } }).values;
+  if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error(`--port takes 0 to 65535, not "${port}"`);
+
+  // `dev` looks for each file afresh, so that a rebuild shows on the next reload.
+  const server = createServer(sirv(import.meta.dirname, { dev: true }));
+  try {
+    await once(server.listen(Number(port), "127.0.0.1"), "listening");
+  } catch (cause) {
+    throw new Error(`cannot serve on port ${port}; choose another with --port (${messageOf(cause)})`, { cause });
+  }
+  console.log(`Ringlab is at http://127.0.0.1:${String((server.address() as AddressInfo).port)}/`);
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+async function main(argv: string[]): Promise<void> {
+  const [command, ...args] = argv;
+  if (command === "help" || argv.includes("--help") || argv.includes("-h")) console.log(USAGE);
+  else if (command === "--version") console.log(manifest.version);
+  else if (command === "run") await run(args);
+  else if (command === "serve") await serve(args);
+  else throw new Error(`${command === undefined ? "no command given" : `unknown command "${command}"`}\n\n${USAGE}`);
+}
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+await main(process.argv.slice(2)).catch((error: unknown) => {
+  console.error(`ringlab: ${messageOf(error)}`);
+  process.exitCode = 2;
+});

@@ -1,0 +1,39 @@
+//! Installs what the tasks need beyond Rust and Node.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+pub fn wasm_target(sh: &Shell) -> Result<()> {
+    let libraries = cmd!(sh, "rustc --print target-libdir --target {WASM_TARGET}").read()?;
+    if !sh.path_exists(libraries) {
+        cmd!(sh, "rustup target add {WASM_TARGET}").run().context("cannot install Rust's wasm target")?;
+    }
+    Ok(())
+}
+
+pub fn npm_packages(sh: &Shell) -> Result<()> {
+    let root = sh.current_dir();
+    if is_stale(&root.join("node_modules/.package-lock.json"), &root.join("package-lock.json")) {
+        let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+        cmd!(sh, "{npm} ci")
+            .run()
+            .context("cannot install the npm packages; Node 20.19 or later is needed")?;
+    }
+    Ok(())
+}
+
+/// Whether `output` is missing, or older than the `input` that it was made from.
+pub fn is_stale(output: &Path, input: &Path) -> bool {
+    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    modified(output) < modified(input)
+}
+
+/// A command that runs a program from an npm package.
+pub fn npx<'a>(sh: &'a Shell, program: &str) -> xshell::Cmd<'a> {
+    let extension = if cfg!(windows) { ".cmd" } else { "" };
+    sh.cmd(sh.current_dir().join(format!("node_modules/.bin/{program}{extension}"))).quiet()
+}
