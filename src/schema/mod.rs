@@ -1,1 +1,110 @@
-//! schema
+//! What a cluster's data looks like: keyspaces, tables, user types, indexes and views.
+//!
+//! A [`Schema`] is a value. A change makes a new one that shares every untouched keyspace and table
+//! with the old, so whoever holds an `Rc<Table>` keeps a consistent picture of it. The rules about
+//! which changes are legal are in `query::ddl`.
+//!
+//! All nodes share one schema: its spread by gossip is left out, and so are functions and triggers.
+
+mod compaction;
+mod index;
+mod options;
+mod table;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use compaction::{
+    CompactionOptions, Leveled, OverlapInclusion, SizeTiered, Strategy, TimeWindow, Unified,
+};
+pub use index::{Index, IndexKind, IndexTarget, SaiOptions, Similarity};
+pub use options::{Caching, ReadRepair, SpeculativeRetry, TableOptions};
+pub use table::{Column, ColumnId, ColumnKind, DroppedColumn, Table, TableId, View};
+
+use crate::ring::Replication;
+use crate::types::UserType;
+
+/// Options as Cassandra stores and prints them.
+pub type OptionMap = BTreeMap<String, String>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    keyspaces: Rc<BTreeMap<String, Rc<Keyspace>>>,
+    tables_created: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Keyspace {
+    pub name: String,
+    pub replication: Replication,
+    pub durable_writes: bool,
+    /// Tables and materialized views, by name.
+    pub tables: BTreeMap<String, Rc<Table>>,
+    pub types: BTreeMap<String, Rc<UserType>>,
+}
+
+impl Keyspace {
+    pub fn new(name: &str, replication: Replication) -> Self {
+        let name = name.to_owned();
+        Self { name, replication, durable_writes: true, tables: BTreeMap::new(), types: BTreeMap::new() }
+    }
+
+    /// The index with this name, and the table that it is on.
+    pub fn index(&self, name: &str) -> Option<(&Rc<Table>, &Index)> {
+        self.tables.values().find_map(|table| Some((table, table.indexes.iter().find(|i| i.name == name)?)))
+    }
+}
+
+impl Schema {
+    pub fn keyspace(&self, name: &str) -> Option<&Rc<Keyspace>> {
+        self.keyspaces.get(name)
+    }
+
+    /// A table or a materialized view.
+    pub fn table(&self, keyspace: &str, name: &str) -> Option<&Rc<Table>> {
+        self.keyspace(keyspace)?.tables.get(name)
+    }
+
+    pub fn table_by_id(&self, id: TableId) -> Option<&Rc<Table>> {
+        self.tables().find(|table| table.id == id)
+    }
+
+    /// The users' keyspaces, by name.
+    pub fn keyspaces(&self) -> impl Iterator<Item = &Rc<Keyspace>> {
+        self.keyspaces.values()
+    }
+
+    /// The users' tables and materialized views, by keyspace and name.
+    pub fn tables(&self) -> impl Iterator<Item = &Rc<Table>> {
+        self.keyspaces().flat_map(|keyspace| keyspace.tables.values())
+    }
+
+    pub fn views_of(&self, base: &Table) -> impl Iterator<Item = &Rc<Table>> + use<'_> {
+        let id = base.id;
+        let neighbours = self.keyspace(&base.keyspace).into_iter().flat_map(|k| k.tables.values());
+        neighbours.filter(move |table| table.view.as_ref().is_some_and(|view| view.base == id))
+    }
+
+    /// An id that no table has had before.
+    pub fn new_table_id(&mut self) -> TableId {
+        self.tables_created += 1;
+        TableId(self.tables_created)
+    }
+
+    /// Adds the keyspace, or replaces the one of that name.
+    pub fn put_keyspace(&mut self, keyspace: Keyspace) {
+        Rc::make_mut(&mut self.keyspaces).insert(keyspace.name.clone(), Rc::new(keyspace));
+    }
+
+    pub fn remove_keyspace(&mut self, name: &str) {
+        Rc::make_mut(&mut self.keyspaces).remove(name);
+    }
+}
+
+pub fn option_map(entries: &[(&str, &str)]) -> OptionMap {
+    let mut map = OptionMap::new();
+    for (key, value) in entries {
+        map.insert((*key).to_owned(), (*value).to_owned());
+    }
+    map
+}
