@@ -6,16 +6,30 @@
 //!
 //! Custom types, which are Java classes, are left out.
 
+pub mod calendar;
+pub mod duration;
+mod json;
+mod label;
 pub mod number;
 mod order;
 mod pack;
+mod parse;
+mod print;
+mod sample;
+mod temporal;
 pub mod timeuuid;
+mod validate;
 pub mod vint;
 
 use std::fmt;
 use std::rc::Rc;
 
+pub use json::{Json, json_key, json_key_name};
+pub use label::quote;
 pub use pack::Parts;
+pub use print::print_timestamp;
+
+use crate::cql::quote_name;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CqlType {
@@ -217,7 +231,7 @@ impl fmt::Display for CqlType {
             Self::Tuple(fields) => {
                 write!(f, "tuple<{}>", fields.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
-            Self::User { definition, .. } => f.write_str(&definition.name),
+            Self::User { definition, .. } => f.write_str(&quote_name(&definition.name)),
             Self::Vector { element, dimension } => write!(f, "vector<{element}, {dimension}>"),
             _ => f.write_str(Self::NATIVE.iter().find(|(_, ty)| ty == self).map_or("", |(name, _)| name)),
         }?;

@@ -91,3 +91,11 @@ pub(super) fn with_point(digits: &str, exponent: i64) -> String {
         Ok(exponent) => format!("{}.{}", &digits[..=exponent], &digits[exponent + 1..]),
     }
 }
+
+/// Splits Rust's `1.50e3` into its digits, less trailing zeros, and its exponent.
+pub(super) fn digits_and_exponent(scientific: &str) -> (String, i64) {
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
+    let mut digits = mantissa.replace('.', "");
+    digits.truncate(digits.trim_end_matches('0').len().max(1));
+    (digits, exponent.parse().unwrap_or(0))
+}

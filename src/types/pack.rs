@@ -22,13 +22,6 @@ enum Framing {
     Fixed(usize),
 }
 
-impl<'a> Parts<'a> {
-    /// The bytes not read yet.
-    pub fn rest(&self) -> &'a [u8] {
-        self.rest
-    }
-}
-
 impl<'a> Iterator for Parts<'a> {
     type Item = Option<&'a [u8]>;
 
@@ -65,6 +58,17 @@ impl CqlType {
     pub fn parts<'a>(&self, value: &'a [u8]) -> Parts<'a> {
         let count_size = if self.is_collection() { 4 } else { 0 };
         Parts { rest: value.get(count_size..).unwrap_or_default(), framing: self.framing() }
+    }
+
+    /// [`parts`](Self::parts), with a null for each field that the value lacks.
+    pub(super) fn all_parts<'a>(&self, value: &'a [u8]) -> Vec<Option<&'a [u8]>> {
+        let mut parts: Vec<_> = self.parts(value).collect();
+        match self {
+            Self::Tuple(fields) => parts.resize(fields.len(), None),
+            Self::User { definition, .. } => parts.resize(definition.fields.len(), None),
+            _ => {}
+        }
+        parts
     }
 
     /// [`parts`](Self::parts), as values of their own.

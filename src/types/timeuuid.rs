@@ -1,6 +1,6 @@
 //! Version 1 UUIDs, which carry a time in ticks of 100 ns.
 
-use crate::Bytes;
+use crate::{Bytes, Rng};
 
 pub const TICKS_PER_MILLI: i64 = 10_000;
 
@@ -27,6 +27,11 @@ pub fn last_of(millis: i64) -> Bytes {
 pub fn millis(uuid: &[u8]) -> i64 {
     (time(halves(uuid).0) & 0x0fff_ffff_ffff_ffff) as i64 / TICKS_PER_MILLI
         - TICKS_BEFORE_1970 / TICKS_PER_MILLI
+}
+
+/// A version 4 UUID, which carries no time.
+pub fn random(rng: &mut Rng) -> Bytes {
+    Bytes::new(uuid::Builder::from_random_bytes(rng.u128(..).to_be_bytes()).as_uuid().as_bytes())
 }
 
 pub fn version(uuid: &[u8]) -> u8 {

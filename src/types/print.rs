@@ -1,0 +1,166 @@
+//! Values as cqlsh shows them, which is through Python and with its default settings.
+
+use std::cmp::Ordering;
+use std::net::Ipv6Addr;
+
+use super::calendar::{self, Day, MILLIS_PER_DAY, NANOS_PER_MILLI};
+use super::{CqlType, number};
+use crate::protocol::Timestamp;
+
+/// The years that Python's dates cover. Outside them cqlsh shows the raw number.
+const PYTHON_YEARS: std::ops::RangeInclusive<i64> = 1..=9_999;
+
+/// An instant as cqlsh shows a `timestamp`.
+pub fn print_timestamp(instant: Timestamp) -> String {
+    let mut text = String::new();
+    timestamp(instant.millis(), &mut text);
+    text
+}
+
+impl CqlType {
+    /// Appends the text of a cell in a result table.
+    pub fn print(&self, value: &[u8], out: &mut String) {
+        match self {
+            Self::Text | Self::Ascii => text(value, out),
+            Self::Blob => out.extend(["0x", &hex::encode(value)]),
+            _ if value.is_empty() => {}
+            Self::Int | Self::Bigint | Self::Smallint | Self::Tinyint | Self::Counter => {
+                out.push_str(itoa::Buffer::new().format(number::integer(value)));
+            }
+            Self::Boolean => out.push_str(if value[0] == 0 { "False" } else { "True" }),
+            Self::Float | Self::Double => floating(number::floating(value), out),
+            Self::Timestamp => timestamp(number::integer(value), out),
+            Self::Date => match Day::from_epoch_days(calendar::date_days(value)) {
+                day if PYTHON_YEARS.contains(&day.year) => day.write(out),
+                day => out.push_str(itoa::Buffer::new().format(day.epoch_days())),
+            },
+            Self::Inet if value.len() == 16 => ipv6(value, out),
+            _ if self.is_native() => out.push_str(&self.label(value)),
+            _ => self.print_parts(value, out),
+        }
+    }
+
+    fn print_parts(&self, value: &[u8], out: &mut String) {
+        let parts = self.parts_in_python_order(value);
+        let name = |field: &str, out: &mut String| text(field.as_bytes(), out);
+        self.write_parts(&parts, self.brackets(), &name, out, &|ty, part, out| match part {
+            None => out.push_str(if matches!(self, Self::Tuple(_)) { "None" } else { "null" }),
+            Some(part)
+                if ty.is_string() || matches!(ty, Self::Inet | Self::Timestamp) && !part.is_empty() =>
+            {
+                let mut plain = String::new();
+                ty.print(part, &mut plain);
+                out.push_str(&super::quote(&plain));
+            }
+            Some(part) => ty.print(part, out),
+        });
+    }
+
+    /// cqlsh sorts sets and maps again, and Python does not always agree with Cassandra: it takes a
+    /// UUID as a number, an address as text, and one set as less than another if it is a subset.
+    fn parts_in_python_order<'a>(&self, value: &'a [u8]) -> Vec<Option<&'a [u8]>> {
+        let parts = self.all_parts(value);
+        let (width, key) = match self {
+            Self::Set { element, .. } => (1, element),
+            Self::Map { key, .. } => (2, key),
+            _ => return parts,
+        };
+        let order = |a: &[Option<&[u8]>], b: &[Option<&[u8]>]| key.python_order(a[0], b[0]);
+        let mut entries: Vec<_> = parts.chunks_exact(width).collect();
+        if !key.contains(&|ty| matches!(ty, Self::Set { .. } | Self::Map { .. } | Self::User { .. })) {
+            entries.sort_by(|a, b| order(a, b).unwrap_or(Ordering::Equal));
+        } else if width == 1 {
+            // The order is partial, so the result is whatever the driver's binary insertion makes.
+            for next in 1..entries.len() {
+                let (mut low, mut high) = (0, next);
+                while low < high {
+                    let middle = low.midpoint(high);
+                    match order(entries[middle], entries[next]) {
+                        Some(Ordering::Less) => low = middle + 1,
+                        _ => high = middle,
+                    }
+                }
+                entries[low..=next].rotate_right(1);
+            }
+        }
+        entries.concat()
+    }
+
+    fn python_order(&self, a: Option<&[u8]>, b: Option<&[u8]>) -> Option<Ordering> {
+        let (Some(a), Some(b)) = (a, b) else { return Some(a.is_some().cmp(&b.is_some())) };
+        match self {
+            Self::Uuid | Self::Timeuuid => Some(a.cmp(b)),
+            Self::Inet => {
+                let (mut a_text, mut b_text) = (String::new(), String::new());
+                self.print(a, &mut a_text);
+                self.print(b, &mut b_text);
+                Some(a_text.cmp(&b_text))
+            }
+            Self::Set { .. } => {
+                let mut rest = self.parts(b);
+                let is_subset = self.parts(a).all(|element| rest.any(|other| other == element));
+                is_subset.then(|| a.len().cmp(&b.len()))
+            }
+            Self::List { .. } | Self::Tuple(_) | Self::User { .. } => {
+                let (a, b) = (self.all_parts(a), self.all_parts(b));
+                let pairs = a.iter().zip(&b).enumerate();
+                let mut orders = pairs.map(|(index, (a, b))| self.part_type(index)?.python_order(*a, *b));
+                orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
+            }
+            _ => Some(self.compare(a, b)),
+        }
+    }
+}
+
+/// Backslashes are doubled, and control characters are escaped.
+fn text(value: &[u8], out: &mut String) {
+    let text = str::from_utf8(value).unwrap_or_default();
+    if !value.iter().any(|byte| matches!(byte, ..b' ' | b'\\' | 0x7f | 0xc2)) {
+        return out.push_str(text);
+    }
+    for c in text.chars() {
+        match c {
+            '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
+            ..' ' | '\x7f'..='\u{a0}' => out.extend(["\\x", &hex::encode([c as u8])]),
+            _ => out.push(c),
+        }
+    }
+}
+
+/// About five digits after the point, or five in all once the number needs an exponent.
+fn floating(value: f64, out: &mut String) {
+    const PRECISION: i64 = 5;
+    if !value.is_finite() {
+        return out.push_str(&super::label::java_double(value));
+    }
+    let magnitude = libm::log10(value.abs()) as i64;
+    let precision = PRECISION + if (-4..PRECISION).contains(&magnitude) { magnitude + 1 } else { 0 };
+    let (digits, exponent) =
+        number::digits_and_exponent(&format!("{:.*e}", precision as usize - 1, value.abs()));
+    out.push_str(if value.is_sign_negative() { "-" } else { "" });
+    if (-4..precision).contains(&exponent) {
+        out.push_str(&number::with_point(&digits, exponent));
+    } else {
+        out.push_str(&format!("{}e{exponent:+03}", number::with_point(&digits, 0)));
+    }
+}
+
+fn timestamp(millis: i64, out: &mut String) {
+    let day = Day::from_epoch_days(millis.div_euclid(MILLIS_PER_DAY));
+    if !PYTHON_YEARS.contains(&day.year) {
+        return out.push_str(itoa::Buffer::new().format(millis));
+    }
+    out.push_str(itoa::Buffer::new().format(day.year));
+    day.write_month_and_day(out);
+    out.push(' ');
+    calendar::write_clock(millis.rem_euclid(MILLIS_PER_DAY) * NANOS_PER_MILLI, 6, out);
+    out.push_str("+0000");
+}
+
+fn ipv6(value: &[u8], out: &mut String) {
+    let address = Ipv6Addr::from(<[u8; 16]>::try_from(value).unwrap_or_default());
+    match address.segments() {
+        [0, 0, 0, 0, 0, 0, 1..=u16::MAX, _] => out.extend(["::", &CqlType::Inet.label(&value[12..])]),
+        _ => out.push_str(&address.to_string()),
+    }
+}
