@@ -1,0 +1,93 @@
+//! What a coordinator asks a replica to read, and the answer.
+
+use std::rc::Rc;
+
+use super::{Clustering, Digest, Partition, Row, Slice};
+use crate::protocol::Seconds;
+use crate::ring::{KeyRange, PartitionKey};
+use crate::schema::{ColumnId, Table};
+
+/// The part of a read that is the same for every partition and page.
+#[derive(Clone)]
+pub struct ReadCommand {
+    pub table: Rc<Table>,
+    pub rows: RowSelection,
+    pub reversed: bool,
+    /// The columns queried, or all. Rows come back whole; this only lets a read skip older files.
+    pub columns: Option<Vec<ColumnId>>,
+    pub filter: Option<Rc<dyn RowFilter>>,
+    pub per_partition_limit: Option<u32>,
+    pub now: Seconds,
+}
+
+impl ReadCommand {
+    /// Reads every row and column.
+    pub fn all(table: Rc<Table>, now: Seconds) -> Self {
+        let rows = RowSelection::Slices(vec![Slice::all()]);
+        Self { table, rows, reversed: false, columns: None, filter: None, per_partition_limit: None, now }
+    }
+}
+
+/// Rows within a partition, sorted in storage order even when the read is reversed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RowSelection {
+    Names(Vec<Clustering>),
+    Slices(Vec<Slice>),
+}
+
+/// The conditions of a WHERE clause that the key does not settle.
+pub trait RowFilter {
+    /// Sees only live rows and cells. `row` is `None` for a partition with only static data.
+    fn matches(&self, key: &PartitionKey, static_row: Option<&Row>, row: Option<&Row>) -> bool;
+
+    /// The conditions as a tombstone warning prints them, such as `v = 1`.
+    fn conditions(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Keys {
+    One(PartitionKey),
+    Range(KeyRange),
+}
+
+/// Which partitions one request reads, and how much of them.
+#[derive(Clone, Debug)]
+pub struct ReadWindow {
+    pub keys: Keys,
+    /// Start in this partition, just past this row in the order of the read.
+    pub resume_after: Option<(PartitionKey, Clustering)>,
+    /// Stop after this many live rows that match the filter.
+    pub limit: u32,
+    /// Return rows that fail the filter too: they may be newer than another replica's match.
+    pub keep_unmatched: bool,
+}
+
+impl ReadWindow {
+    /// Everything under `keys`, with no limit.
+    pub fn whole(keys: Keys) -> Self {
+        Self { keys, resume_after: None, limit: u32::MAX, keep_unmatched: false }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadResponse {
+    /// Merged, with their tombstones, and never empty. Rows are always in storage order.
+    pub partitions: Vec<Partition>,
+    /// Where the limit cut the read short: after this row, or with `None` after the whole partition.
+    pub stopped_at: Option<(PartitionKey, Option<Clustering>)>,
+    pub live_rows: u32,
+    pub tombstones: u32,
+    pub sstables_read: u32,
+    /// Cassandra's warning, if it read more tombstones than `tombstone_warn_threshold`.
+    pub tombstone_warning: Option<String>,
+}
+
+impl ReadResponse {
+    pub fn digest(&self) -> u64 {
+        let mut digest = Digest::default();
+        self.partitions.iter().for_each(|partition| digest.partition(partition));
+        digest.finish()
+    }
+}
