@@ -1,0 +1,133 @@
+// The console's input. CodeMirror edits; Rust highlights, completes and runs.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+  currentCompletions,
+  setSelectedCompletion,
+  selectedCompletionIndex,
+} from "@codemirror/autocomplete";
+import { history, historyKeymap, insertNewline, standardKeymap } from "@codemirror/commands";
+import { Decoration, type DecorationSet, EditorView, keymap, placeholder } from "@codemirror/view";
+
+/** All offsets count UTF-16 units, as JavaScript strings do. */
+export interface EditorHooks {
+  highlight(text: string): [from: number, to: number, className: string][];
+  complete(text: string, cursor: number): Promise<[from: number, options: [text: string, detail: string][]]>;
+  isRunnable(text: string): Promise<boolean>;
+  run(text: string): void;
+}
+
+/** A pasted script is highlighted this far, so that typing stays quick. */
+const HIGHLIGHT_LIMIT = 20_000;
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #hooks: EditorHooks;
+  readonly #history: string[] = [];
+  /** The history entry on show; `#history.length` is the draft. */
+  #recalled = 0;
+  #draft = "";
+
+  constructor(parent: Element, hooks: EditorHooks) {
+    this.#hooks = hooks;
+    this.#view = new EditorView({
+      parent,
+      extensions: [
+        history(),
+        autocompletion({ override: [(context) => this.#complete(context)], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+        keymap.of([
+          { key: "Enter", run: () => this.#enter(), shift: insertNewline },
+          { key: "Mod-Enter", run: () => this.run() },
+          { key: "Tab", run: acceptFirstCompletion },
+          { key: "ArrowUp", run: () => this.#recall(-1) },
+          { key: "ArrowDown", run: () => this.#recall(1) },
+          ...standardKeymap,
+          ...historyKeymap,
+        ]),
+        placeholder("Type CQL, nodetool or HELP"),
+        EditorView.lineWrapping,
+        EditorView.decorations.compute(["doc"], ({ doc }) => this.#highlight(doc.sliceString(0, HIGHLIGHT_LIMIT))),
+        EditorView.contentAttributes.of({ "aria-label": "Console input", tabindex: "0" }),
+      ],
+    });
+  }
+
+  /** Runs whatever is typed, complete or not. */
+  run(): boolean {
+    this.#submit(this.#text);
+    return true;
+  }
+
+  /** Replaces the text and takes the focus. */
+  edit(text: string): void {
+    const insert = this.#view.state.toText(text);
+    const changes = { from: 0, to: this.#view.state.doc.length, insert };
+    this.#view.dispatch({ changes, selection: { anchor: insert.length }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  get #text(): string {
+    return this.#view.state.doc.toString();
+  }
+
+  /** The engine may be slow to answer, so whatever is typed meanwhile is kept. */
+  #enter(): boolean {
+    const text = this.#text;
+    const cursor = this.#view.state.selection.main.head;
+    void this.#hooks.isRunnable(text).then((runnable) => {
+      if (!this.#text.startsWith(text)) return;
+      if (runnable) return this.#submit(text);
+      const changes = this.#view.state.changes({ from: cursor, insert: "\n" });
+      const selection = this.#view.state.selection.map(changes, 1);
+      this.#view.dispatch({ changes, selection, scrollIntoView: true });
+    });
+    return true;
+  }
+
+  #submit(text: string): void {
+    if (text.trim() === "") return;
+    if (text !== this.#history.at(-1)) this.#history.push(text);
+    this.#recalled = this.#history.length;
+    this.#view.dispatch({ changes: { from: 0, to: text.length } });
+    this.#hooks.run(text);
+  }
+
+  /** The arrows leave the text for the history only from its first or last line. */
+  #recall(direction: 1 | -1): boolean {
+    const { doc, selection } = this.#view.state;
+    const atEdge = doc.lineAt(selection.main.head).number === (direction < 0 ? 1 : doc.lines);
+    const untouched = this.#text === this.#history[this.#recalled];
+    const next = this.#recalled + direction;
+    if (!(atEdge || untouched) || next < 0 || next > this.#history.length) return false;
+    if (this.#recalled === this.#history.length) this.#draft = this.#text;
+    this.#recalled = next;
+    this.edit(this.#history[next] ?? this.#draft);
+    return true;
+  }
+
+  #highlight(text: string): DecorationSet {
+    const pieces = this.#hooks.highlight(text);
+    return Decoration.set(pieces.map(([from, to, name]) => Decoration.mark({ class: name }).range(from, to)));
+  }
+
+  async #complete(context: CompletionContext): Promise<CompletionResult | null> {
+    if (!context.explicit && !context.matchBefore(/[\w.]$/)) return null;
+    const [from, options] = await this.#hooks.complete(context.state.doc.toString(), context.pos);
+    return { from, filter: false, options: options.map(([label, detail]) => ({ label, detail })) };
+  }
+}
+
+/** With no list open, Tab moves the focus as it does everywhere else. */
+function acceptFirstCompletion(view: EditorView): boolean {
+  if (currentCompletions(view.state).length === 0) return false;
+  view.dispatch({ effects: setSelectedCompletion(selectedCompletionIndex(view.state) ?? 0) });
+  acceptCompletion(view);
+  return true;
+}

@@ -1,0 +1,161 @@
+//! The console: the log of commands and outcomes, the buttons that type for you, and the editor.
+
+mod entry;
+mod highlight;
+mod hooks;
+mod input;
+mod log;
+mod results;
+
+use ringlab_protocol::{Consistency, Frame, Playhead, Status, plural};
+use yew::prelude::*;
+
+use crate::icon::{self, icon};
+use crate::state::{Action, Notice, State};
+use crate::widgets::{Dispatch, button, picker, thousands};
+use entry::{EntryView, Progress};
+pub use hooks::EditorHooks;
+pub use input::EditorSlot;
+use input::Input;
+use log::Log;
+
+/// The log holds this many commands. Earlier ones are reached through the timeline.
+const ENTRIES_SHOWN: usize = 100;
+
+pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
+    let frame = state.frame.as_deref();
+    html! {
+        <section class="card console" aria-label="Console">
+            <div class="card-head">
+                <h2 class="card-title">{ "Console" }</h2>
+                { frame.map(|frame| consistency_picker(frame.cluster.consistency, dispatch)) }
+            </div>
+            { log(state, dispatch, editor) }
+            { state.notice.as_deref().map(|notice| notice_box(notice, dispatch)) }
+            { progress(&state.playhead, dispatch) }
+            { past(state, dispatch) }
+            { frame.map(|frame| shortcuts(frame, dispatch)) }
+            <Input slot={editor.clone()} dispatch={dispatch.clone()} />
+        </section>
+    }
+}
+
+fn consistency_picker(current: Consistency, dispatch: &Dispatch) -> Html {
+    let chosen = Consistency::LEVELS.iter().position(|level| *level == current).unwrap_or_default();
+    let names = Consistency::LEVELS.map(|level| level.name().to_owned());
+    let on_pick =
+        dispatch.0.reform(|index: usize| Action::Run(format!("CONSISTENCY {}", Consistency::LEVELS[index])));
+    html! { <label class="consistency">{ "consistency" }{ picker("Consistency level", &names, chosen, on_pick) }</label> }
+}
+
+fn log(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
+    let (entries, more) = state.transcript.recent(state.playhead.commands, ENTRIES_SHOWN);
+    let followed = state.frame.as_ref().and_then(|frame| frame.table.as_ref().zip(state.watch.key.as_ref()));
+    let views = entries.iter().map(|entry| {
+        let source = entry.outcome.as_ref().and_then(|outcome| outcome.table.as_ref()?.source.as_ref());
+        let followed = followed.filter(|(table, _)| Some(*table) == source).map(|(_, key)| key.clone());
+        let progress = (state.playhead.running == Some(entry.command)).then(|| running(state));
+        html! {
+            <EntryView key={entry.command} entry={entry.clone()} {progress} {followed}
+                dispatch={dispatch.clone()} editor={editor.clone()} />
+        }
+    });
+    let newest = entries.last().map(|entry| (entry.command, state.playhead.running.is_some()));
+    html! {
+        <Log {newest}>
+            if more {
+                <p class="muted">{ format!("Only the last {ENTRIES_SHOWN} commands are shown.") }</p>
+            }
+            <>{ for views }</>
+        </Log>
+    }
+}
+
+fn running(state: &State) -> Progress {
+    let tally = state.frame.as_ref().and_then(|frame| frame.cluster.request.as_ref()?.tally.as_ref());
+    Progress { paused: state.player.paused, replies: tally.map(|tally| (tally.answered.len(), tally.needed)) }
+}
+
+fn shortcuts(frame: &Frame, dispatch: &Dispatch) -> Html {
+    let table = frame.cluster.tables.iter().find(|table| Some(&table.name) == frame.table.as_ref());
+    let Some(table) = table else {
+        return html! {
+            <div class="shortcuts">
+                { button("button primary", Some(icon::PLUS), "Create a table", Some(dispatch.run(starter_table(frame)))) }
+            </div>
+        };
+    };
+    let name = &table.cql_name;
+    html! {
+        <div class="shortcuts">
+            { button("button primary", Some(icon::PLUS), "Insert a row", Some(dispatch.click(Action::InsertRow))) }
+            { button("button", None, "Insert 1,000", Some(dispatch.run(format!("sim load {name} --rows 1000")))) }
+            { button("button", None, "Read rows", Some(dispatch.run(format!("SELECT * FROM {name} LIMIT 20;")))) }
+        </div>
+    }
+}
+
+/// A table for an empty cluster, with up to three replicas in each datacenter.
+fn starter_table(frame: &Frame) -> String {
+    let nodes = &frame.cluster.nodes;
+    let in_datacenter = |name: &str| nodes.iter().filter(|node| node.datacenter == name).count();
+    let factor = nodes.iter().map(|node| in_datacenter(&node.datacenter)).fold(3, usize::min);
+    format!(
+        "CREATE KEYSPACE IF NOT EXISTS demo WITH replication = \
+         {{'class': 'NetworkTopologyStrategy', 'replication_factor': {factor}}};\n\
+         USE demo;\nCREATE TABLE users (name text PRIMARY KEY, city text);"
+    )
+}
+
+fn progress(playhead: &Playhead, dispatch: &Dispatch) -> Option<Html> {
+    let (done, total) = playhead.progress.filter(|_| playhead.status != Status::Idle)?;
+    Some(html! {
+        <div class="banner working">
+            <progress aria-label="Progress" value={done.to_string()} max={total.to_string()} />
+            <span>{ format!("{} of {}", thousands(done), thousands(total)) }</span>
+            { button("button small", None, "Cancel", Some(dispatch.click(Action::Cancel))) }
+        </div>
+    })
+}
+
+fn past(state: &State, dispatch: &Dispatch) -> Option<Html> {
+    let later = state.transcript.end().saturating_sub(state.playhead.commands);
+    (state.playhead.in_past && later > 0).then(|| html! {
+        <div class="banner past">
+            { icon(icon::CLOCK) }
+            <p>{ format!("Rewound. A new command replaces {} ahead.", plural(later.into(), "command")) }</p>
+            { button("button small", None, "Back to now", Some(dispatch.click(Action::Present))) }
+        </div>
+    })
+}
+
+fn notice_box(notice: &Notice, dispatch: &Dispatch) -> Html {
+    let body = match notice {
+        Notice::Refused(problem) => html! { <p>{ &problem.message }{ " " }{ problem.hint.clone() }</p> },
+        Notice::Recovered { message, command } => html! {
+            <>
+                <p>
+                    <strong>{ "The engine crashed, which is a bug in Ringlab. " }</strong>
+                    { "A new one has replayed your earlier commands." }
+                </p>
+                if let Some(command) = command {
+                    <p>{ "Undone, with all that followed it: " }<code>{ command }</code></p>
+                }
+                <pre>{ message }</pre>
+            </>
+        },
+        Notice::Failed(message) => html! {
+            <>
+                <p><strong>{ "The engine could not start. " }</strong>{ "Reload the page to try again." }</p>
+                <pre>{ message }</pre>
+            </>
+        },
+    };
+    html! {
+        <div class="banner notice" role="alert">
+            { icon(icon::WARNING) }
+            <div>{ body }</div>
+            { button("button small", None, "Dismiss", Some(dispatch.click(Action::Dismiss))) }
+        </div>
+    }
+}

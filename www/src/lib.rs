@@ -1,0 +1,27 @@
+//! Ringlab's page. It knows nothing of Cassandra: it sends console text to the engine's worker and
+//! draws the frames and steps that come back.
+//!
+//! `state` owns everything that changes and has no DOM. `app` connects it to the worker and to
+//! timers. The other modules draw it. There are no globals and no element ids, so a document can
+//! hold several playgrounds.
+
+mod app;
+mod console;
+mod controls;
+mod header;
+mod host;
+mod icon;
+mod inspector;
+mod shared;
+mod stage;
+mod state;
+mod widgets;
+
+use wasm_bindgen::prelude::*;
+
+/// Draws a playground inside `root`.
+#[wasm_bindgen]
+pub fn mount(root: web_sys::Element, host: host::Host) {
+    console_error_panic_hook::set_once();
+    yew::Renderer::<app::App>::with_root_and_props(root, app::Props { host }).render();
+}

@@ -1,0 +1,206 @@
+//! All that the page remembers, and the one function that changes it.
+//!
+//! [`State::reduce`] takes an [`Action`] and returns [`Effect`]s for `app` to carry out. One
+//! request is with the engine at a time; the user's wishes queue ahead of the player's.
+
+mod pace;
+mod recovery;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+use std::collections::VecDeque;
+
+use ringlab_protocol::{
+    Answer, ConsoleEvent, Frame, Journal, KeyLabel, Playhead, Reply, Request, Status, TableName, Timestamp,
+    Watch,
+};
+
+use crate::shared::Shared;
+use pace::{Player, Wish};
+pub use pace::{Playing, SPEEDS};
+pub use recovery::Notice;
+use recovery::Recovery;
+pub use transcript::{Entry, Mark, Transcript};
+
+/// The opening demo is the same for everyone, so that a tutorial can describe it.
+const DEMO_SEED: u64 = 1;
+
+#[derive(Clone)]
+pub enum Action {
+    /// Starts the demo at this wall-clock time.
+    Open(Timestamp),
+    /// Console text, typed or clicked.
+    Run(String),
+    InsertRow,
+    Cancel,
+    Watch(Watch),
+    /// Lights up the copies of a partition, or stops doing so.
+    Follow(Option<(TableName, KeyLabel)>),
+    Back,
+    TogglePause,
+    Step,
+    Skip,
+    /// In percent.
+    Speed(u32),
+    /// Goes to just before a command, and pauses.
+    Seek(u32),
+    /// Goes to just before a command, and plays.
+    Replay(u32),
+    /// Leaves the past for the end of the journal.
+    Present,
+    Hidden(bool),
+    Dismiss,
+    /// The timer of [`Effect::Wake`] rang, after this many microseconds.
+    Woke(i64),
+    Replied(Box<Reply>),
+    Crashed(String),
+}
+
+pub enum Effect {
+    /// Answer with [`Action::Replied`] or [`Action::Crashed`].
+    Send(Request),
+    /// Answer with [`Action::Woke`] after this many milliseconds, in place of any earlier timer.
+    Wake(u32),
+    Download(String, Vec<u8>),
+}
+
+#[derive(Default)]
+pub struct State {
+    /// Absent until the engine first answers.
+    pub frame: Option<Shared<Frame>>,
+    pub playing: Option<Shared<Playing>>,
+    pub playhead: Playhead,
+    pub transcript: Transcript,
+    pub watch: Shared<Watch>,
+    pub player: Player,
+    pub notice: Option<Shared<Notice>>,
+    journal: Journal,
+    queue: VecDeque<Request>,
+    /// The request that the engine is working on.
+    asked: Option<Request>,
+    recovery: Recovery,
+    effects: Vec<Effect>,
+}
+
+impl State {
+    pub fn reduce(&mut self, action: Action) -> Vec<Effect> {
+        match action {
+            Action::Open(start) => self.queue.push_back(Request::OpenDemo { seed: DEMO_SEED, start }),
+            Action::Run(text) => self.queue.push_back(Request::Submit(text)),
+            Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
+            Action::Cancel => self.queue.push_back(Request::Cancel),
+            Action::Watch(watch) => self.set_watch(watch),
+            Action::Follow(row) => self.follow(row),
+            Action::Back => self.travel(Request::Back, true),
+            Action::Seek(command) => self.travel(Request::Seek { command }, true),
+            Action::Replay(command) => self.travel(Request::Seek { command }, false),
+            Action::Present => self.travel(Request::Seek { command: u32::MAX }, false),
+            Action::TogglePause => self.player.toggle_pause(),
+            Action::Step => self.player.step(),
+            Action::Skip => self.player.wish(Wish::Skip),
+            Action::Speed(percent) => self.player.speed = percent,
+            Action::Hidden(hidden) => self.player.set_hidden(hidden),
+            Action::Dismiss => self.notice = None,
+            Action::Woke(micros) => self.player.woke(micros),
+            Action::Replied(reply) => self.receive(*reply),
+            Action::Crashed(message) => self.recover(message),
+        }
+        self.send_next();
+        std::mem::take(&mut self.effects)
+    }
+
+    /// Whether a command is running or waiting, or the playhead is on its way somewhere.
+    pub fn is_busy(&self) -> bool {
+        self.playhead.status != Status::Idle
+            || self.queue.iter().chain(&self.asked).any(|request| !pace::is_idle_tick(request))
+    }
+
+    fn set_watch(&mut self, watch: Watch) {
+        self.queue.push_back(Request::Watch(watch.clone()));
+        self.watch = Shared::new(watch);
+    }
+
+    fn follow(&mut self, row: Option<(TableName, KeyLabel)>) {
+        let mut watch = Watch::clone(&self.watch);
+        watch.key = None;
+        if let Some((table, key)) = row {
+            // Pin the table only if it is not the one on screen, which may be following the commands.
+            if self.frame.as_ref().is_none_or(|frame| frame.table.as_ref() != Some(&table)) {
+                watch.table = Some(table);
+            }
+            watch.key = Some(key.bytes);
+        }
+        self.set_watch(watch);
+    }
+
+    fn travel(&mut self, request: Request, paused: bool) {
+        self.queue.push_back(request);
+        self.player.paused = paused;
+        self.player.wish(Wish::Nothing);
+    }
+
+    fn send_next(&mut self) {
+        if self.asked.is_some() || matches!(self.recovery, Recovery::Failed) {
+            return;
+        }
+        // A seek in progress is finished first: what the user asks next is meant for where it ends.
+        let seeking = self.playhead.status == Status::Seeking;
+        let cancelled = self.queue.front().is_some_and(|next| matches!(next, Request::Cancel));
+        let own = if seeking && !cancelled {
+            None
+        } else {
+            self.finish_recovery().or_else(|| self.queue.pop_front())
+        };
+        self.asked =
+            own.or_else(|| self.player.next(&self.playhead, &mut self.effects).map(Request::Advance));
+        self.effects.extend(self.asked.clone().map(Effect::Send));
+    }
+
+    fn receive(&mut self, reply: Reply) {
+        let Some(asked) = self.asked.take() else { return };
+        match reply.answer {
+            Some(Answer::Command(text)) => self.queue.push_front(Request::Submit(text)),
+            Some(Answer::Refused(problem)) => self.notice = Some(Shared::new(Notice::Refused(problem))),
+            _ if matches!(asked, Request::Submit(_)) => {
+                self.notice = None;
+                self.player.wish(Wish::Hurry);
+            }
+            _ => {}
+        }
+        let Some(frame) = reply.frame else { return };
+        if let Some(edit) = reply.journal {
+            self.journal.apply(edit);
+        }
+        let replaying = self.playhead.in_past || reply.playhead.in_past;
+        for event in reply.console {
+            match event {
+                ConsoleEvent::Download { name, bytes } if !replaying => {
+                    self.effects.push(Effect::Download(name, bytes));
+                }
+                event => self.transcript.record(event),
+            }
+        }
+        let moved_on = reply.playhead.commands != self.playhead.commands || pace::leaves_step(&asked);
+        if let Some(step) = reply.step {
+            self.playing = Some(Shared::new(self.player.show(step, &mut self.effects)));
+        } else if moved_on {
+            self.playing = None;
+        }
+        self.playhead = reply.playhead;
+        self.set_frame(frame);
+    }
+
+    /// A followed key belongs to one table, and a chosen node or table may have ceased to exist.
+    fn set_frame(&mut self, frame: Frame) {
+        let mut watch = Watch::clone(&self.watch);
+        let table_changed = self.frame.as_ref().is_some_and(|old| old.table != frame.table);
+        watch.table.take_if(|name| frame.cluster.tables.iter().all(|table| table.name != *name));
+        watch.node.take_if(|node| node.index() >= frame.cluster.nodes.len());
+        watch.key.take_if(|_| table_changed && watch.table.is_none());
+        if watch != *self.watch {
+            self.set_watch(watch);
+        }
+        self.frame = Some(Shared::new(frame));
+    }
+}
