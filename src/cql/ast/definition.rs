@@ -1,7 +1,5 @@
 //! Statements that change the schema.
 
-use std::borrow::Cow;
-
 use super::{Name, Ordering, QualifiedName, Relation, Selector, TypeName};
 use crate::protocol::Span;
 
@@ -105,7 +103,7 @@ pub enum Alteration<'a> {
 
 #[derive(Clone, Debug)]
 pub struct CreateIndex<'a> {
-    pub name: Option<QualifiedName<'a>>,
+    pub name: Option<Name<'a>>,
     pub table: QualifiedName<'a>,
     pub custom: bool,
     pub targets: Vec<(IndexTarget, Name<'a>)>,
@@ -132,8 +130,6 @@ pub struct CreateView<'a> {
     pub selectors: Vec<Selector<'a>>,
     pub base: QualifiedName<'a>,
     pub relations: Vec<Relation<'a>>,
-    /// The text of the relations.
-    pub where_clause: Cow<'a, str>,
     pub primary_key: PrimaryKey<'a>,
     pub with: TableProperties<'a>,
 }
