@@ -21,7 +21,10 @@ const SQL_HABITS: [(&str, &str); 9] = [
     ("database databases", "What SQL calls a database is a keyspace in CQL."),
     ("foreign references unique auto_increment default check constraint", NO_CONSTRAINTS),
     ("not", "CQL has no NOT, NOT IN or NOT NULL: it finds rows by what they hold, not by what they lack."),
-    ("commit rollback transaction", "CQL has no transactions. BEGIN BATCH groups writes; IF makes one conditional."),
+    (
+        "commit rollback transaction",
+        "CQL has no transactions. BEGIN BATCH groups writes; IF makes one conditional.",
+    ),
 ];
 
 /// The token that the parser could not take, with its surroundings.
@@ -51,7 +54,8 @@ impl Spot<'_> {
     }
 
     fn expects_value(&self) -> bool {
-        (self.expects(Expected::Value) || self.expects(Expected::String)) && !self.expects(Expected::Name(Role::Column))
+        (self.expects(Expected::Value) || self.expects(Expected::String))
+            && !self.expects(Expected::Name(Role::Column))
     }
 
     fn keywords(&self) -> impl Iterator<Item = &'static str> {
@@ -76,7 +80,8 @@ impl Spot<'_> {
             Kind::String | Kind::QuotedName => format!("found {}", shorten(self.word)),
             _ => format!("found '{}'", shorten(self.word)),
         };
-        let mut choices: Vec<String> = self.expected.iter().filter_map(|expected| describe(*expected)).collect();
+        let mut choices: Vec<String> =
+            self.expected.iter().filter_map(|expected| describe(*expected)).collect();
         match choices.pop() {
             None => format!("Cannot go on: {found}"),
             Some(only) if choices.is_empty() => format!("Expected {only}, but {found}"),
@@ -108,9 +113,14 @@ impl Spot<'_> {
                 .fix("Straighten the quotes", span, straight);
         }
         if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}') {
-            let message = format!("CQL does not take the invisible character U+{:04X} as a space", first as u32);
+            let message =
+                format!("CQL does not take the invisible character U+{:04X} as a space", first as u32);
             let span = Span { start: self.found.span.start, end: self.text.len() as u32 };
-            return Error::syntax(message).fix("Use plain spaces", span, self.text[self.found.start()..].replace(first, " "));
+            return Error::syntax(message).fix(
+                "Use plain spaces",
+                span,
+                self.text[self.found.start()..].replace(first, " "),
+            );
         }
         let (message, hint) = match first {
             '"' => ("A name cannot be empty".to_owned(), "An empty string is two single quotes: ''."),
@@ -144,18 +154,27 @@ impl Spot<'_> {
     fn advise_on_word(&self, error: Error) -> Error {
         let (span, lower) = (self.found.span, self.word.to_ascii_lowercase());
         let next = token_at(self.text, self.found.end());
-        let wants_name = self.expected.iter().any(|e| matches!(e, Expected::Name(role) if *role != Role::Function));
-        let starts_statement = words::find("select insert update delete create alter drop use truncate", &lower);
+        let wants_name =
+            self.expected.iter().any(|e| matches!(e, Expected::Name(role) if *role != Role::Function));
+        let starts_statement =
+            words::find("select insert update delete create alter drop use truncate", &lower);
         if starts_statement.is_some() && self.expects(Expected::End) {
             let end = self.with_previous().start + self.previous_text().len() as u32;
-            return error.hint("Each statement ends with a semicolon.").fix("Add ;", Span { start: end, end }, ";");
+            return error.hint("Each statement ends with a semicolon.").fix(
+                "Add ;",
+                Span { start: end, end },
+                ";",
+            );
         }
         if self.previous_text() == "," && words::find("from where", &lower).is_some() {
             return self.drop_comma(error);
         }
-        let is_used_as_name = next.kind != Kind::Word || self.expects(Expected::Name(Role::New)) || next.is_word(self.text, "from");
+        let is_used_as_name = next.kind != Kind::Word
+            || self.expects(Expected::Name(Role::New))
+            || next.is_word(self.text, "from");
         if wants_name && words::is_reserved(&lower) && is_used_as_name {
-            let hint = format!("{} is a reserved word. As a name it needs double quotes.", lower.to_uppercase());
+            let hint =
+                format!("{} is a reserved word. As a name it needs double quotes.", lower.to_uppercase());
             return error.hint(hint).fix("Quote the name", span, format!("\"{lower}\""));
         }
         if let Some(hint) = self.hint_for_context(&lower) {
@@ -165,7 +184,8 @@ impl Spot<'_> {
             return suggest(error, keyword, span);
         }
         if self.expects_value() {
-            let error = error.hint("Text goes in single quotes. A value cannot be taken from another column.");
+            let error =
+                error.hint("Text goes in single quotes. A value cannot be taken from another column.");
             return error.fix("Add quotes", span, quote_string(self.word));
         }
         self.misspelt_before(error)
@@ -182,7 +202,9 @@ impl Spot<'_> {
             "select" | "create" | "alter" | "drop" if self.expects(Expected::Keywords("apply batch")) => {
                 "A batch holds only INSERT, UPDATE and DELETE, and ends with APPLY BATCH."
             }
-            "using" => "USING comes last in an INSERT, before SET in an UPDATE, and before WHERE in a DELETE.",
+            "using" => {
+                "USING comes last in an INSERT, before SET in an UPDATE, and before WHERE in a DELETE."
+            }
             "where" | "group" | "order" | "per" | "limit" if self.expects(Expected::End) => {
                 "The clauses go in this order: WHERE, GROUP BY, ORDER BY, PER PARTITION LIMIT, LIMIT, ALLOW FILTERING."
             }
@@ -209,7 +231,10 @@ impl Spot<'_> {
             (_, "*") if previous.eq_ignore_ascii_case("delete") => {
                 error.hint("To delete whole rows, name no columns.").fix("Remove *", self.found.span, "")
             }
-            (_, "," | ".") if self.expects(Expected::Keywords("group by")) && self.expects(Expected::Keywords("where")) => {
+            (_, "," | ".")
+                if self.expects(Expected::Keywords("group by"))
+                    && self.expects(Expected::Keywords("where")) =>
+            {
                 error.hint(NO_JOINS)
             }
             _ => self.misspelt_before(error),
@@ -243,8 +268,10 @@ fn stray_hint(character: char) -> &'static str {
         '`' => "Names go in double quotes, and text in single quotes.",
         '\\' => "CQL has no backslash escapes. Inside a string, an apostrophe is written twice: 'O''Brien'.",
         '&' | '|' => "Conditions are joined with AND. CQL has no OR.",
-        _ => "An unquoted name is a letter from A to Z, then letters, digits and underscores. Put any other \
-            name in double quotes, and text in single quotes.",
+        _ => {
+            "An unquoted name is a letter from A to Z, then letters, digits and underscores. Put any other \
+            name in double quotes, and text in single quotes."
+        }
     }
 }
 

@@ -52,7 +52,10 @@ impl Token {
     pub fn is_word(self, source: &str, keyword: &str) -> bool {
         self.kind == Kind::Word
             && self.end() - self.start() == keyword.len()
-            && source.as_bytes()[self.start()..].iter().zip(keyword.bytes()).all(|(a, b)| a | 0x20 == b | 0x20)
+            && source.as_bytes()[self.start()..]
+                .iter()
+                .zip(keyword.bytes())
+                .all(|(a, b)| a | 0x20 == b | 0x20)
     }
 }
 
@@ -195,7 +198,8 @@ fn number_with_letters(bytes: &[u8], whole: usize) -> (Kind, usize) {
     let mut length = 0;
     while let count @ 1.. = digits(&bytes[length..]) {
         let rest = &bytes[length + count..];
-        let fits = |unit: &&str| rest.get(..unit.len()).is_some_and(|s| s.eq_ignore_ascii_case(unit.as_bytes()));
+        let fits =
+            |unit: &&str| rest.get(..unit.len()).is_some_and(|s| s.eq_ignore_ascii_case(unit.as_bytes()));
         let Some(unit) = UNITS.into_iter().find(fits) else { break };
         length += count + unit.len();
     }

@@ -9,6 +9,7 @@
 mod compaction;
 mod index;
 mod options;
+mod resolve;
 mod table;
 
 use std::collections::BTreeMap;
@@ -19,7 +20,7 @@ pub use compaction::{
 };
 pub use index::{Index, IndexKind, IndexTarget, SaiOptions, Similarity};
 pub use options::{Caching, ReadRepair, SpeculativeRetry, TableOptions};
-pub use table::{Column, ColumnId, ColumnKind, DroppedColumn, Table, TableId, View};
+pub use table::{Column, ColumnId, ColumnKind, DroppedColumn, Predicate, Table, TableId, View};
 
 use crate::ring::Replication;
 use crate::types::UserType;

@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use super::{Index, TableOptions};
 use crate::Bytes;
+use crate::cql::ast::Operator;
 use crate::protocol::{KeyLabel, TableName, Timestamp};
 use crate::ring::{PartitionKey, Partitioner};
 use crate::types::CqlType;
@@ -58,8 +59,19 @@ pub struct View {
     pub base_name: String,
     /// It was defined with `SELECT *`, so it gains any column that the base gains.
     pub all_columns: bool,
-    /// For `cql::parse_relations`.
+    /// As `DESCRIBE` shows it.
     pub where_clause: String,
+    pub filter: Vec<Predicate>,
+}
+
+/// One test of a view's `WHERE` clause.
+#[derive(Clone, Debug)]
+pub struct Predicate {
+    /// Columns of the base: several for `(a, b) > (1, 2)`.
+    pub columns: Vec<ColumnId>,
+    pub operator: Operator,
+    /// One for each column; for `IN`, that many for each choice; for a map entry, its key and value.
+    pub values: Vec<Bytes>,
 }
 
 #[derive(Clone, Debug)]
@@ -216,7 +228,7 @@ impl Table {
     /// A partition key as `nodetool` takes it and `sstabledump` shows it, such as `a:1`.
     pub fn key_text(&self, key: &Bytes) -> String {
         let values = self.split_key(key);
-        let labels = self.partition_key().iter().zip(&values).map(|(_, value)| hex::encode(value));
+        let labels = self.partition_key().iter().zip(&values).map(|(column, value)| column.ty.label(value));
         labels.collect::<Vec<_>>().join(":")
     }
 

@@ -2,8 +2,8 @@
 
 use super::{Expected, Parser, Role};
 use crate::cql::ast::{
-    Alteration, Change, ColumnDefinition, CreateIndex, CreateTable, CreateView, Definition, IndexTarget, Name,
-    PrimaryKey,
+    Alteration, Change, ColumnDefinition, CreateIndex, CreateTable, CreateView, Definition, IndexTarget,
+    Name, PrimaryKey,
 };
 use crate::cql::lexer::Kind;
 use crate::cql::words;
@@ -70,8 +70,8 @@ impl<'a> Parser<'a> {
     fn object(&mut self, verb: Verb) -> Result<Object> {
         let is_any = |list| words::find(list, self.source()).is_some();
         let replaces = verb == Verb::Create && self.at_word("or");
-        let is_function = is_any("function aggregate")
-            || replaces && self.after(self.token).is_word(self.text, "replace");
+        let is_function =
+            is_any("function aggregate") || replaces && self.after(self.token).is_word(self.text, "replace");
         let (is_role, is_trigger) = (is_any("role user identity"), self.at_word("trigger"));
         Ok(match () {
             () if self.accept_table() => Object::Table,
@@ -165,7 +165,12 @@ impl<'a> Parser<'a> {
             columns.push(column);
             Ok(())
         })?;
-        Ok(CreateTable { name, columns, primary_keys, with: self.optional_properties(Role::TableOption, true)? })
+        Ok(CreateTable {
+            name,
+            columns,
+            primary_keys,
+            with: self.optional_properties(Role::TableOption, true)?,
+        })
     }
 
     fn primary_key(&mut self, start: u32) -> Result<PrimaryKey<'a>> {
@@ -240,7 +245,9 @@ impl<'a> Parser<'a> {
         } else if self.accept_unlisted("alter") {
             let lenient = self.phrase("if exists")?;
             let column = self.column()?;
-            if self.at_word("masked") || self.at_word("drop") && self.after(self.token).is_word(self.text, "masked") {
+            if self.at_word("masked")
+                || self.at_word("drop") && self.after(self.token).is_word(self.text, "masked")
+            {
                 return Err(self.not_simulated(MASKING));
             }
             if lenient { Err(self.unexpected()) } else { self.retype(column) }

@@ -12,7 +12,8 @@ impl<'a> Parser<'a> {
     fn subject(&mut self) -> Result<Subject<'a>> {
         let is_qualified = self.next_is(".");
         // A keyword that is not reserved is a name, unless a name follows it.
-        let has_name = self.is_name(self.after(self.token)) || self.after(self.token).start() == self.text.len();
+        let has_name =
+            self.is_name(self.after(self.token)) || self.after(self.token).start() == self.text.len();
         Ok(match () {
             () if is_qualified => Subject::Any(self.qualified_name(Role::Table)?),
             () if self.accept("keyspaces") => Subject::Keyspaces,
@@ -32,8 +33,12 @@ impl<'a> Parser<'a> {
                 self.keyspace_subject(true)?
             }
             () if has_name && self.accept("type") => Subject::Type(self.user_type_name(Role::UserType)?),
-            () if has_name && self.accept("function") => Subject::Function(self.qualified_name(Role::Function)?),
-            () if has_name && self.accept("aggregate") => Subject::Aggregate(self.qualified_name(Role::Function)?),
+            () if has_name && self.accept("function") => {
+                Subject::Function(self.qualified_name(Role::Function)?)
+            }
+            () if has_name && self.accept("aggregate") => {
+                Subject::Aggregate(self.qualified_name(Role::Function)?)
+            }
             () => Subject::Any(self.qualified_name(Role::Table)?),
         })
     }

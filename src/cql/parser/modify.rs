@@ -1,5 +1,7 @@
 //! `INSERT`, `UPDATE`, `DELETE` and batches of them.
 
+use smallvec::SmallVec;
+
 use super::{Expected, Parser, Role};
 use crate::cql::ast::{
     Action, Assignment, Batch, BatchKind, Condition, Modification, Name, Operation, Target, Term, Using,
@@ -42,14 +44,23 @@ impl<'a> Parser<'a> {
         };
         let condition = self.phrase("if not exists")?.then_some(Condition::NotExists);
         let using = self.using()?;
-        Ok(Modification { table, action, relations: Vec::new(), using, condition, span: self.span_from(start) })
+        Ok(Modification {
+            table,
+            action,
+            relations: Vec::new(),
+            using,
+            condition,
+            span: self.span_from(start),
+        })
     }
 
     fn update(&mut self, start: u32) -> Result<Modification<'a>> {
         let table = self.qualified_name(Role::Table)?;
         let using = self.using()?;
         self.keyword("set")?;
-        let action = Action::Update(self.list(Self::assignment)?);
+        let assignments = self.list(Self::assignment)?;
+        check_compatible(&assignments)?;
+        let action = Action::Update(assignments);
         self.keyword("where")?;
         let (relations, condition) = (self.relations()?, self.if_clause()?);
         Ok(Modification { table, action, relations, using, condition, span: self.span_from(start) })
@@ -149,7 +160,9 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let error = Error::syntax(format!("Only expressions of the form X = {form} are supported."));
-        Err(error.at(named.span).hint("A write does not read the row, so it cannot use another column's value."))
+        Err(error
+            .at(named.span)
+            .hint("A write does not read the row, so it cannot use another column's value."))
     }
 
     pub(super) fn batch(&mut self) -> Result<Batch<'a>> {
@@ -168,4 +181,29 @@ impl<'a> Parser<'a> {
         self.require_phrase("apply batch")?;
         Ok(Batch { kind, using, statements })
     }
+}
+
+/// A column that is set as a whole takes no other assignment, and no field is set twice.
+fn check_compatible(assignments: &[Assignment]) -> Result<()> {
+    // In sorted order, a whole column (`None`) comes just before its parts.
+    let mut targets = SmallVec::<[(&str, Option<&str>, usize); 8]>::new();
+    for (index, assignment) in assignments.iter().enumerate() {
+        match &assignment.target {
+            Target::Column(column) if assignment.operation == Operation::Set => {
+                targets.push((column, None, index))
+            }
+            Target::Field(column, field) => targets.push((column, Some(field), index)),
+            Target::Column(column) | Target::Element(column, _) => targets.push((column, Some(""), index)),
+            _ => {}
+        }
+    }
+    targets.sort_unstable();
+    for (&(column, part, first), &(other, other_part, second)) in targets.iter().zip(targets.iter().skip(1)) {
+        if column == other && (part.is_none() || part == other_part && part != Some("")) {
+            let error = Error::syntax(format!("Multiple incompatible setting of column {column}"));
+            let hint = "All the assignments of a statement share one timestamp, so neither would come last.";
+            return Err(error.at(assignments[first.max(second)].span).hint(hint));
+        }
+    }
+    Ok(())
 }

@@ -15,9 +15,17 @@ impl<'a> Parser<'a> {
         Ok(self.with_clause(role, false)?.properties)
     }
 
-    pub(super) fn optional_properties(&mut self, role: Role, is_new_table: bool) -> Result<TableProperties<'a>> {
+    pub(super) fn optional_properties(
+        &mut self,
+        role: Role,
+        is_new_table: bool,
+    ) -> Result<TableProperties<'a>> {
         self.note(Expected::Keywords("with"));
-        if self.at_word("with") { self.with_clause(role, is_new_table) } else { Ok(TableProperties::default()) }
+        if self.at_word("with") {
+            self.with_clause(role, is_new_table)
+        } else {
+            Ok(TableProperties::default())
+        }
     }
 
     fn require_with(&mut self) -> Result<()> {

@@ -118,7 +118,9 @@ impl<'a> Parser<'a> {
             Kind::Hex => (ConstantKind::Hex, text.into()),
             Kind::Uuid => (ConstantKind::Uuid, text.into()),
             Kind::Duration => (ConstantKind::Duration, text.into()),
-            Kind::Word if self.at_word("true") || self.at_word("false") => (ConstantKind::Boolean, text.into()),
+            Kind::Word if self.at_word("true") || self.at_word("false") => {
+                (ConstantKind::Boolean, text.into())
+            }
             Kind::Word if self.at_word("nan") => (ConstantKind::Float, "NaN".into()),
             Kind::Word if self.at_word("infinity") => (ConstantKind::Float, "Infinity".into()),
             _ => return None,

@@ -39,9 +39,13 @@ impl<'a> Parser<'a> {
         let name = self.qualified_name(role)?;
         let span = name.name.span;
         let written = &self.text[span.start as usize..span.end as usize];
-        if let Some(word) = words::find(words::NOT_TYPES, written).or(words::find(words::NATIVE_TYPES, written)) {
+        if let Some(word) =
+            words::find(words::NOT_TYPES, written).or(words::find(words::NATIVE_TYPES, written))
+        {
             let error = Error::syntax(format!("Invalid (reserved) user type name {written}")).at(span);
-            return Err(error.hint(format!("CQL keeps the word {word} for itself. A user type needs another name.")));
+            return Err(
+                error.hint(format!("CQL keeps the word {word} for itself. A user type needs another name."))
+            );
         }
         Ok(name)
     }

@@ -1,0 +1,205 @@
+//! From a type's name to the type, with Cassandra's rules on what may nest in what.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::Schema;
+use crate::cql::ast::{QualifiedName, TypeKind, TypeName};
+use crate::error::{Error, Result, closest};
+use crate::types::CqlType;
+
+const FREEZE: &str = "An element of a collection is one cell, so whatever is inside it must be stored as one \
+    value. That is what frozen<...> asks for.";
+const LONE_COUNTERS: &str = "A counter is kept as one share for each node, so it can only be a whole column.";
+
+/// Types that other databases have, and the nearest that CQL has.
+const FOREIGN_TYPES: [(&str, &str); 14] = [
+    ("bool", "boolean"),
+    ("bytes", "blob"),
+    ("char", "text"),
+    ("datetime", "timestamp"),
+    ("guid", "uuid"),
+    ("integer", "int"),
+    ("long", "bigint"),
+    ("money", "decimal"),
+    ("number", "decimal"),
+    ("numeric", "decimal"),
+    ("real", "float"),
+    ("serial", "uuid"),
+    ("string", "text"),
+    ("varchar2", "text"),
+];
+
+impl Schema {
+    /// The type that `name` stands for in a statement about `keyspace`.
+    pub fn resolve_type(&self, name: &TypeName, keyspace: &str) -> Result<CqlType> {
+        Resolver { schema: self, keyspace }.resolve(Written { name, frozen: false })
+    }
+}
+
+/// A type's name, and whether it lies inside something frozen.
+#[derive(Clone, Copy)]
+struct Written<'t> {
+    name: &'t TypeName<'t>,
+    frozen: bool,
+}
+
+impl<'t> Written<'t> {
+    fn part(self, name: &'t TypeName<'t>) -> Self {
+        Self {
+            name,
+            frozen: self.frozen || matches!(self.name.kind, TypeKind::Tuple(_) | TypeKind::Vector(..)),
+        }
+    }
+}
+
+struct Resolver<'s> {
+    schema: &'s Schema,
+    keyspace: &'s str,
+}
+
+impl Resolver<'_> {
+    fn resolve(&self, ty: Written) -> Result<CqlType> {
+        let (span, frozen) = (ty.name.span, ty.frozen);
+        match &ty.name.kind {
+            TypeKind::Native(name) => {
+                CqlType::native(name).ok_or_else(|| Error::invalid(format!("Unknown type {name}")))
+            }
+            TypeKind::Custom(class) => native_by_class(class),
+            TypeKind::Frozen(name) => self.resolve(Written { name, frozen: true }),
+            TypeKind::User(name) => self.user_type(name, frozen),
+            TypeKind::List(element) => Ok(CqlType::list(self.element(ty, element, None)?, frozen)),
+            TypeKind::Set(element) => {
+                Ok(CqlType::set(self.element(ty, element, Some("inside sets"))?, frozen))
+            }
+            TypeKind::Map(key, value) => {
+                let value = self.element(ty, value, None)?;
+                Ok(CqlType::map(self.element(ty, key, Some("as map keys"))?, value, frozen))
+            }
+            TypeKind::Tuple(fields) => {
+                let fields = fields.iter().map(|field| match self.resolve(ty.part(field))? {
+                    CqlType::Counter => Err(Error::invalid("Counters are not allowed inside tuples")
+                        .at(field.span)
+                        .hint(LONE_COUNTERS)),
+                    field => Ok(field),
+                });
+                Ok(CqlType::Tuple(fields.collect::<Result<Vec<_>>>()?.into()))
+            }
+            TypeKind::Vector(element, dimension) => {
+                let element = Rc::new(self.resolve(ty.part(element))?);
+                match u32::try_from(*dimension) {
+                    Ok(dimension @ 1..) => Ok(CqlType::Vector { element, dimension }),
+                    _ => Err(Error::invalid(format!(
+                        "vectors may only have positive dimensions; given {dimension}"
+                    ))),
+                }
+            }
+        }
+        .map_err(|error| error.at(span))
+    }
+
+    /// A part of a collection. If the collection is sorted by it, `sorted_as` says so for an error.
+    fn element(&self, collection: Written, name: &TypeName, sorted_as: Option<&str>) -> Result<CqlType> {
+        let refuse = |problem: &str| Error::invalid(format!("{problem}: {collection}")).at(name.span);
+        let loose = match name.kind {
+            _ if collection.frozen => None,
+            TypeKind::List(_) | TypeKind::Set(_) | TypeKind::Map(..) => Some("collections"),
+            TypeKind::User(_) => Some("UDTs"),
+            _ => None,
+        };
+        if let Some(loose) = loose {
+            let error =
+                refuse(&format!("Non-frozen {loose} are not allowed inside collections")).hint(FREEZE);
+            return Err(error.fix(
+                "Freeze it",
+                name.span,
+                format!("frozen<{}>", Written { name, frozen: false }),
+            ));
+        }
+        match (self.resolve(Written { name, frozen: collection.frozen })?, sorted_as) {
+            (CqlType::Counter, _) => {
+                Err(refuse("Counters are not allowed inside collections").hint(LONE_COUNTERS))
+            }
+            (CqlType::Duration, Some(place)) => Err(refuse(&format!("Durations are not allowed {place}"))
+                .hint(
+                    "These are kept sorted, and durations have no order: 1mo may be more or less than 30d.",
+                )),
+            (element, _) => Ok(element),
+        }
+    }
+
+    fn user_type(&self, written: &QualifiedName, frozen: bool) -> Result<CqlType> {
+        let (keyspace, name) = (self.keyspace, &written.name);
+        if let Some(other) = written.keyspace.as_ref().filter(|other| other.text != keyspace) {
+            return Err(Error::invalid(format!(
+                "Statement on keyspace {keyspace} cannot refer to a user type in keyspace {other}; user types can \
+                 only be used in the keyspace they are defined in"
+            )));
+        }
+        let types = self.schema.keyspace(keyspace).map(|keyspace| &keyspace.types);
+        if let Some(definition) = types.and_then(|types| types.get(&**name)) {
+            return Ok(CqlType::User { definition: definition.clone(), frozen });
+        }
+        let error = Error::invalid(format!("Unknown type {keyspace}.{name}"));
+        let natives = CqlType::NATIVE.map(|(name, _)| name);
+        let known = types.into_iter().flat_map(|types| types.keys().map(String::as_str)).chain(natives);
+        let foreign = FOREIGN_TYPES.iter().find(|(foreign, _)| *foreign == name.text).map(|(_, ours)| *ours);
+        Err(match foreign.or_else(|| closest(name, known.chain(["varchar"]))) {
+            Some(meant) => {
+                let meant = crate::cql::quote_name(meant);
+                error.hint(format!("Did you mean {meant}?")).fix(format!("Use {meant}"), name.span, meant)
+            }
+            None => {
+                error.hint("It is not a built-in type, and no CREATE TYPE has defined it in this keyspace.")
+            }
+        })
+    }
+}
+
+/// The Java class behind each native type, which CQL takes in single quotes.
+const CLASSES: &str = "Ascii Long Bytes Boolean CounterColumn SimpleDate Decimal Double Duration Float \
+    InetAddress Int32 Short UTF8 Time Timestamp TimeUUID Byte UUID Integer";
+const CLASS_PACKAGE: &str = "org.apache.cassandra.db.marshal.";
+
+fn native_by_class(class: &str) -> Result<CqlType> {
+    let name = class.strip_prefix(CLASS_PACKAGE).unwrap_or(class);
+    let mut natives = CLASSES.split(' ').zip(CqlType::NATIVE);
+    if let Some((_, (_, ty))) = natives.find(|(known, _)| name.strip_suffix("Type") == Some(known)) {
+        return Ok(ty);
+    }
+    if name.is_empty() || name.contains("Type") {
+        return Err(Error::not_simulated(
+            "Custom types are Java classes, which Ringlab does not simulate; use a CQL type.",
+        ));
+    }
+    let package = if class.contains('.') { "" } else { CLASS_PACKAGE };
+    let message =
+        format!("Error setting type {class}: Unable to find abstract-type class '{package}{class}'");
+    Err(Error::syntax(message).hint("The name of a type takes no quotes."))
+}
+
+impl fmt::Display for Written<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plain = match &self.name.kind {
+            TypeKind::Native(name) => return f.write_str(name),
+            TypeKind::Custom(class) => return write!(f, "'{class}'"),
+            TypeKind::Frozen(name) => return Written { name, frozen: true }.fmt(f),
+            TypeKind::Vector(element, size) => return write!(f, "vector<{}, {size}>", self.part(element)),
+            TypeKind::Tuple(fields) => {
+                let fields: Vec<_> = fields.iter().map(|field| self.part(field).to_string()).collect();
+                return write!(f, "tuple<{}>", fields.join(", "));
+            }
+            TypeKind::User(name) => name.to_string(),
+            TypeKind::List(element) => format!("list<{}>", self.part(element)),
+            TypeKind::Set(element) => format!("set<{}>", self.part(element)),
+            TypeKind::Map(key, value) => format!("map<{}, {}>", self.part(key), self.part(value)),
+        };
+        if self.frozen { write!(f, "frozen<{plain}>") } else { f.write_str(&plain) }
+    }
+}
+
+impl fmt::Display for TypeName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Written { name: self, frozen: false }.fmt(f)
+    }
+}
