@@ -1,0 +1,163 @@
+"""Plays commands through cqlsh. Each request and each reply is a line of JSON.
+
+cqlsh does all the printing. CQL goes straight to the server rather than through cqlsh's own
+parser, so that a refusal is always the server's.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import sys
+import time
+from datetime import timezone
+from typing import Any, ClassVar, TypedDict
+
+from cassandra.cluster import Cluster, NoHostAvailable
+from cassandra.policies import FallthroughRetryPolicy, WhiteListRoundRobinPolicy
+from cassandra.protocol import ErrorMessage, ProtocolHandler
+from cqlshlib import cql3handling, cqlshmain
+
+ERROR_KINDS = {
+    0x0000: "ServerError",
+    0x1000: "Unavailable",
+    0x1001: "Overloaded",
+    0x1003: "TruncateError",
+    0x1100: "WriteTimeout",
+    0x1200: "ReadTimeout",
+    0x1300: "ReadFailure",
+    0x1400: "FunctionFailure",
+    0x1500: "WriteFailure",
+    0x1700: "CasWriteUnknown",
+    0x2000: "SyntaxError",
+    0x2100: "Unauthorized",
+    0x2200: "Invalid",
+    0x2300: "ConfigError",
+    0x2400: "AlreadyExists",
+}
+PATIENCE_SECONDS = 120
+
+
+class Reply(TypedDict):
+    """What a command printed; or, with a `kind`, the message of its error."""
+
+    kind: str | None
+    text: str
+
+
+class Listener(ProtocolHandler):
+    """Keeps the server's latest message, which the driver would reword."""
+
+    latest: ClassVar[Any] = None
+
+    @classmethod
+    def decode_message(cls, *arguments: Any) -> Any:
+        """Decode as the driver does."""
+        cls.latest = super().decode_message(*arguments)
+        return cls.latest
+
+
+class Console(cqlshmain.Shell):
+    """cqlsh as `cqlsh -f` runs it, with its errors kept rather than printed."""
+
+    def __init__(self, address: str) -> None:
+        """Connect to one node."""
+        self.cluster = Cluster(
+            [address],
+            protocol_version=5,
+            load_balancing_policy=WhiteListRoundRobinPolicy([address]),
+            default_retry_policy=FallthroughRetryPolicy(),
+            connect_timeout=PATIENCE_SECONDS,
+            control_connection_timeout=PATIENCE_SECONDS,
+            schema_event_refresh_window=-1,
+        )
+        self.complaints: list[str] = []
+        super().__init__(
+            address,
+            9042,
+            use_conn=self.cluster,
+            tty=False,
+            encoding="utf-8",
+            display_timezone=timezone.utc,
+            request_timeout=PATIENCE_SECONDS,
+        )
+        self.session.client_protocol_handler = Listener
+        self.session.use_client_timestamp = False
+
+    def play(self, command: str, *, is_cql: bool) -> Reply:
+        """Run one command."""
+        Listener.latest = None
+        self.complaints = []
+        self.query_out = io.StringIO()
+        with contextlib.redirect_stdout(self.query_out):
+            try:
+                if is_cql:
+                    self.perform_statement(command)
+                elif not self.onecmd(command + "\n"):
+                    self.printerr("Incomplete statement")
+            except Exception as error:  # noqa: BLE001 (cqlsh too prints whatever goes wrong)
+                self.printerr(error)
+        if isinstance(Listener.latest, ErrorMessage):
+            kind = ERROR_KINDS.get(Listener.latest.code, "ProtocolError")
+            return {"kind": kind, "text": Listener.latest.message}
+        if self.complaints:
+            return {"kind": "Shell", "text": "\n".join(self.complaints)}
+        return {"kind": None, "text": self.query_out.getvalue()}
+
+    def await_node(self) -> None:
+        """Wait until the driver has found a restarted node again."""
+        for _ in range(PATIENCE_SECONDS):
+            with contextlib.suppress(NoHostAvailable):
+                self.session.execute("SELECT key FROM system.local")
+                return
+            time.sleep(1)
+
+    def drop_keyspaces(self) -> None:
+        """Drop all that scripts have made."""
+        self.cluster.refresh_schema_metadata()
+        for name in list(self.cluster.metadata.keyspaces):
+            if name not in cql3handling.SYSTEM_KEYSPACES:
+                self.session.execute(f'DROP KEYSPACE "{name}"')
+
+    def printerr(self, text: object, *_: object, **__: object) -> None:
+        """Keep an error."""
+        self.complaints.append(str(text))
+
+    def parse_for_select_meta(self, _: str) -> Any:
+        """Find the table of the latest result, by which cqlsh looks up user types."""
+        columns = Listener.latest.column_metadata
+        keyspace = self.cluster.metadata.keyspaces.get(columns[0][0]) if columns else None
+        if keyspace is None:
+            return None
+        return keyspace.tables.get(columns[0][1]) or keyspace.views.get(columns[0][1])
+
+    parse_for_update_meta = parse_for_select_meta
+
+
+def main() -> None:
+    """Answer requests until standard input ends."""
+    cqlshmain.insert_driver_hooks()
+    cqlshmain.setup_cqlruleset(cql3handling)
+    cqlshmain.setup_cqldocs(cql3handling)
+    console: Console | None = None
+    for line in sys.stdin:
+        request = json.loads(line)
+        action, text = request["action"], request["text"]
+        reply: Reply = {"kind": None, "text": ""}
+        if action == "connect" or console is None:
+            if console is not None:
+                console.cluster.shutdown()
+            with contextlib.redirect_stdout(sys.stderr):
+                console = Console(text)
+        elif action == "drop_keyspaces":
+            console.drop_keyspaces()
+        elif action == "await_node":
+            console.await_node()
+        else:
+            reply = console.play(text, is_cql=action == "cql")
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+//! What a command came to, and when two answers agree.
+
+use std::fmt;
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::{Command, Script};
+
+const MAX_DIFF_LINES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// All that it printed, warnings included.
+    Printed(String),
+    Refused {
+        kind: String,
+        message: String,
+    },
+}
+
+impl Answer {
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Refused { .. })
+    }
+
+    pub fn map_text(self, change: impl FnOnce(&str) -> String) -> Self {
+        match self {
+            Self::Printed(text) => Self::Printed(change(&text)),
+            Self::Refused { kind, message } => Self::Refused { message: change(&message), kind },
+        }
+    }
+
+    /// Whether `actual` is what Cassandra answered. Ringlab words syntax errors its own way, and
+    /// that includes those which cqlsh finds by itself.
+    pub fn agrees_with(&self, actual: &Self) -> bool {
+        match (self, actual) {
+            (Self::Refused { kind, .. }, Self::Refused { kind: actual, .. }) if kind == "SyntaxError" => {
+                kind == actual
+            }
+            (Self::Refused { message, .. }, Self::Refused { kind, .. })
+                if message.starts_with("Improper ") =>
+            {
+                kind == "SyntaxError" || kind == "Shell"
+            }
+            _ => self == actual,
+        }
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Printed(text) => f.write_str(text),
+            Self::Refused { kind, message } => write!(f, "! {kind}: {message}"),
+        }
+    }
+}
+
+pub struct Difference<'a> {
+    /// The command's position in its script.
+    pub index: usize,
+    pub command: &'a Command,
+    pub expected: &'a Answer,
+    pub actual: &'a Answer,
+}
+
+pub fn differences<'a>(
+    script: &'a Script,
+    expected: &'a [Answer],
+    actual: &'a [Answer],
+) -> Vec<Difference<'a>> {
+    let triples = script.commands.iter().zip(expected).zip(actual).enumerate();
+    triples
+        .map(|(index, ((command, expected), actual))| Difference { index, command, expected, actual })
+        .filter(|difference| !difference.expected.agrees_with(difference.actual))
+        .collect()
+}
+
+/// The command, then the lines that differ: `-` for the expected and `+` for the actual.
+impl fmt::Display for Difference<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", self.command.text)?;
+        let [expected, actual] = [self.expected, self.actual].map(|answer| match answer.to_string() {
+            text if text.is_empty() => "(accepted, printing nothing)\n".to_owned(),
+            text => text + "\n",
+        });
+        let diff = TextDiff::from_lines(&expected, &actual);
+        for tag in [ChangeTag::Delete, ChangeTag::Insert] {
+            let lines: Vec<_> = diff.iter_all_changes().filter(|change| change.tag() == tag).collect();
+            for line in lines.iter().take(MAX_DIFF_LINES) {
+                write!(f, "  {tag} {line}")?;
+            }
+            if lines.len() > MAX_DIFF_LINES {
+                writeln!(f, "  {tag} ({} more lines)", lines.len() - MAX_DIFF_LINES)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refused(kind: &str, message: &str) -> Answer {
+        Answer::Refused { kind: kind.into(), message: message.into() }
+    }
+
+    #[test]
+    fn only_a_syntax_error_may_be_reworded() {
+        assert!(refused("SyntaxError", "no viable alternative").agrees_with(&refused("SyntaxError", "typo")));
+        assert!(!refused("SyntaxError", "same").agrees_with(&refused("Invalid", "same")));
+        assert!(!refused("Invalid", "one").agrees_with(&refused("Invalid", "other")));
+        assert!(!refused("Invalid", "one").agrees_with(&Answer::Printed("! Invalid: one".into())));
+    }
+}

@@ -1,0 +1,107 @@
+//! `cargo xtask conformance`.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+use referee::{Answer, Cassandra, Player, Script, recording};
+
+const USAGE: &str = "\
+Usage: cargo xtask conformance [TASK] [OPTIONS]
+
+Starts Apache Cassandra 5.0.9 on loopback, and stops it afterwards. Needs JDK 11 or 17, Maven and
+Python. A NAME selects the scripts under tests/conformance/ whose paths contain it.
+
+  check [NAME...]    Check that the real server still gives the recorded answers (the default)
+  record [NAME...]   Write the real server's answers beside the scripts
+  serve              Keep one node running, for --attach
+
+  --network N        Put the nodes at 127.N.0.1 and up; N is 0 to 9, by default 1
+  --attach           Use the node of `serve` rather than start one
+  --nodes N          Only the scripts for N nodes, 1 or 3";
+
+struct Options {
+    network: u8,
+    attach: bool,
+    nodes: Option<usize>,
+}
+
+impl Options {
+    fn cluster(&self, nodes: usize) -> Result<Cassandra> {
+        if self.attach { Cassandra::attach(self.network) } else { Cassandra::start(self.network, nodes) }
+    }
+
+    /// Plays the scripts that `names` select, on a real cluster of the size that each asks for.
+    fn play(&self, names: &[String], mut then: impl FnMut(&Script, &[Answer]) -> Result<()>) -> Result<()> {
+        let mut scripts = Script::find(names)?;
+        scripts.retain(|script| self.nodes.is_none_or(|nodes| nodes == script.nodes()));
+        scripts.sort_by_key(Script::nodes);
+        let (mut commands, mut refusals) = (0, 0);
+        for group in scripts.chunk_by(|a, b| a.nodes() == b.nodes()) {
+            let mut cassandra = self.cluster(group[0].nodes())?;
+            for script in group {
+                let answers = cassandra.play(script)?;
+                let refused = answers.iter().filter(|answer| answer.is_refusal()).count();
+                println!("{}: {} commands, {refused} refused", script.name, answers.len());
+                (commands, refusals) = (commands + answers.len(), refusals + refused);
+                then(script, &answers)?;
+            }
+        }
+        println!("{} scripts: {commands} commands, {refusals} refused", scripts.len());
+        Ok(())
+    }
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<()> {
+    let mut arguments = pico_args::Arguments::from_env();
+    if arguments.contains(["-h", "--help"]) {
+        println!("{USAGE}");
+        return Ok(());
+    }
+    let options = Options {
+        network: arguments.opt_value_from_str("--network")?.unwrap_or(1),
+        attach: arguments.contains("--attach"),
+        nodes: arguments.opt_value_from_str("--nodes")?,
+    };
+    ensure!(options.network <= 9, "--network takes 0 to 9");
+    let task = arguments.subcommand()?;
+    let names: Vec<_> = arguments.finish().iter().map(|name| name.to_string_lossy().into_owned()).collect();
+    if let Some(option) = names.iter().find(|name| name.starts_with('-')) {
+        bail!("unknown option {option}\n\n{USAGE}");
+    }
+    match task.as_deref() {
+        None | Some("check") => check(&options, &names),
+        Some("record") => options.play(&names, recording::save),
+        Some("serve") => serve(&options),
+        Some(other) => bail!("`{other}` is not a task\n\n{USAGE}"),
+    }
+}
+
+fn check(options: &Options, names: &[String]) -> Result<()> {
+    let mut count = 0;
+    options.play(names, |script, answers| {
+        let differences = recording::compare(script, answers)?;
+        print!("{}", differences.concat());
+        count += differences.len();
+        Ok(())
+    })?;
+    ensure!(count == 0, "{count} live answers (+) differ from the recordings (-)");
+    Ok(())
+}
+
+fn serve(options: &Options) -> Result<()> {
+    let _cassandra = Cassandra::start(options.network, 1)?;
+    println!("Cassandra is at 127.{}.0.1 until this process ends", options.network);
+    loop {
+        std::thread::park();
+    }
+}
