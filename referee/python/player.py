@@ -89,7 +89,7 @@ class Console(cqlshmain.Shell):
         """Run one command."""
         Listener.latest = None
         self.complaints = []
-        self.query_out = io.StringIO()
+        self.query_out = self.stdout = io.StringIO()
         with contextlib.redirect_stdout(self.query_out):
             try:
                 if is_cql:
@@ -156,7 +156,8 @@ def main() -> None:
             console.await_node()
         else:
             reply = console.play(text, is_cql=action == "cql")
-        print(json.dumps(reply), flush=True)
+        sys.stdout.write(json.dumps(reply) + "\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -51,7 +51,11 @@ impl Mask {
                 text = pattern!(r"(\S) {2,}").replace_all(&text, "$1 ").into_owned();
                 text = pattern!("-{4,}").replace_all(&text, "----").into_owned();
             }
-            let text = text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+            let mut lines: Vec<_> = text.lines().map(str::trim_end).collect();
+            if command.unordered {
+                lines.sort_unstable();
+            }
+            let text = lines.join("\n");
             if refused { text.trim() } else { text.trim_matches('\n') }.to_owned()
         })
     }
@@ -103,6 +107,10 @@ fn hide_format(text: &str) -> String {
         pattern!(r#""expires_at" : "([^"]+)""#),
         pattern!(r"\b\d+(?:\.\d+)? ?(?:bytes|[KMG]iB|B)\b"),
         pattern!(r"-([0-9a-f]{32})\b"),
+        pattern!(r"(?:^|\s)(/\S*/data)/"),
+        pattern!(r"(\d\d/\d\d/\d{4} \d\d:\d\d:\d\d) \(#"),
+        pattern!(r"(?:Compression ratio|Replay positions covered): (.*)"),
+        pattern!(r"Partition Size:((?:\n .*)*)"),
     ];
     patterns.into_iter().fold(text.to_owned(), |text, pattern| hide(&text, pattern))
 }

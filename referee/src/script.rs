@@ -11,6 +11,9 @@ pub const FOLDER: &str = "tests/conformance";
 /// A comment of this form masks its pattern in the answer to the next command.
 const VARIES: &str = "-- varies: ";
 
+/// This comment says that the next command prints its lines in no fixed order.
+const UNORDERED: &str = "-- unordered";
+
 #[derive(Clone)]
 pub struct Script {
     /// Its path under [`FOLDER`], without `.cql`.
@@ -24,6 +27,7 @@ pub struct Command {
     pub line: usize,
     /// What the script says differs from run to run in the answer.
     pub varies: Vec<Regex>,
+    pub unordered: bool,
 }
 
 /// Who reads a command.
@@ -37,7 +41,7 @@ pub enum Audience {
 
 impl Command {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), line: 0, varies: Vec::new() }
+        Self { text: text.into(), line: 0, varies: Vec::new(), unordered: false }
     }
 
     pub fn audience(&self) -> Audience {
@@ -98,7 +102,8 @@ impl Script {
             let varies = patterns.map(Regex::new).collect::<Result<_, _>>();
             let varies = varies.with_context(|| format!("{name}.cql:{line}: bad pattern"))?;
             let length = command_length(text).with_context(|| format!("{name}.cql:{line}: no closing ;"))?;
-            commands.push(Command { text: text[..length].trim_end().to_owned(), line, varies });
+            let unordered = blank.lines().any(|comment| comment == UNORDERED);
+            commands.push(Command { text: text[..length].trim_end().to_owned(), line, varies, unordered });
             line += text[..length].matches('\n').count();
             rest = &text[length..];
         }

@@ -1,6 +1,7 @@
 //! `cargo xtask`: everything that a contributor runs. Each task installs what it lacks.
 
 mod build;
+mod check;
 mod setup;
 
 use std::path::Path;
@@ -15,7 +16,9 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   build [--dev]              Write pkg/. With --dev: quickly, unoptimised
-  serve [--dev] [--port N]   Build, then serve pkg/ on loopback";
+  serve [--dev] [--port N]   Build, then serve pkg/ on loopback
+  test                       Format, lints, types, engine tests and browser tests
+  conformance [--help]       Compare with a real Cassandra; needs Java, Maven and Python";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -34,6 +37,10 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["build"] => build::package(sh, Profile::Release),
         ["build", "--dev"] => build::package(sh, Profile::Dev),
         ["serve", options @ ..] => serve(sh, options),
+        ["test"] => check::everything(sh),
+        ["conformance", options @ ..] => {
+            Ok(cmd!(sh, "cargo run --quiet --package ringlab-referee -- {options...}").quiet().run()?)
+        }
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())

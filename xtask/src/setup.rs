@@ -37,3 +37,23 @@ pub fn npx<'a>(sh: &'a Shell, program: &str) -> xshell::Cmd<'a> {
     let extension = if cfg!(windows) { ".cmd" } else { "" };
     sh.cmd(sh.current_dir().join(format!("node_modules/.bin/{program}{extension}"))).quiet()
 }
+
+pub fn lint_components(sh: &Shell) -> Result<()> {
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if cmd!(sh, "cargo {subcommand} --version").ignore_stderr().read().is_err() {
+            cmd!(sh, "rustup component add {component}").run()?;
+        }
+    }
+    Ok(())
+}
+
+/// Installs Playwright's own Chromium, unless `js/chromium.ts` will find another.
+pub fn chromium(sh: &Shell) -> Result<()> {
+    let runs = |program: &str| cmd!(sh, "{program} --version").ignore_stderr().read().is_ok();
+    if sh.var("CHROMIUM").is_err() && !["chromium", "chromium-browser", "google-chrome"].into_iter().any(runs)
+    {
+        let installed = npx(sh, "playwright").args(["install", "--only-shell", "chromium"]).run();
+        installed.context("cannot install Chromium; put one on PATH, or its path in CHROMIUM")?;
+    }
+    Ok(())
+}

@@ -10,7 +10,7 @@ sim wait 40s
 SELECT c, ttl(v) FROM t;
 nodetool flush ks
 DELETE FROM t WHERE k = 1 AND c = 3;
-sim wait 60s
+sim wait 70s
 SELECT * FROM t;
 nodetool flush ks
 sstabledump ks.t

@@ -3,6 +3,7 @@ sim cluster --nodes 3
 CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 2};
 USE ks;
 CREATE TABLE t (k int PRIMARY KEY, v text);
+-- unordered
 nodetool status ks
 nodetool getendpoints ks t 1
 nodetool getendpoints ks t 3
@@ -13,6 +14,7 @@ INSERT INTO t (k, v) VALUES (3, 'three');
 INSERT INTO t (k, v) VALUES (4, 'four');
 SELECT token(k), k, v FROM t;
 sim stop node3
+-- unordered
 nodetool status ks
 SELECT * FROM t WHERE k = 1;
 SELECT * FROM t WHERE k = 3;

@@ -1,0 +1,35 @@
+//! `cargo xtask test`: every check that needs no Java, the quickest first.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::build::{self, Profile};
+use crate::setup::{self, WASM_TARGET, npx};
+
+pub fn everything(sh: &Shell) -> Result<()> {
+    setup::lint_components(sh)?;
+    setup::wasm_target(sh)?;
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    page_knows_no_engine(sh)?;
+    cmd!(sh, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?;
+    cmd!(
+        sh,
+        "cargo clippy --package ringlab --package ringlab-www --target {WASM_TARGET} -- --deny warnings"
+    )
+    .run()?;
+    cmd!(sh, "cargo test --workspace --exclude xtask").run()?;
+
+    // TypeScript is checked against the bindings that the build generates.
+    build::package(sh, Profile::Release)?;
+    npx(sh, "tsc").run()?;
+    npx(sh, "eslint").args(["--max-warnings", "0"]).run()?;
+    setup::chromium(sh)?;
+    Ok(npx(sh, "playwright").arg("test").run()?)
+}
+
+/// The page may draw only what the engine reports through `protocol`.
+fn page_knows_no_engine(sh: &Shell) -> Result<()> {
+    let tree = cmd!(sh, "cargo tree --package ringlab-www --target all --prefix none").read()?;
+    ensure!(!tree.lines().any(|package| package.starts_with("ringlab v")), "www depends on the engine crate");
+    Ok(())
+}
