@@ -110,7 +110,7 @@ fn hide_format(text: &str) -> String {
         pattern!(r"(?:^|\s)(/\S*/data)/"),
         pattern!(r"(\d\d/\d\d/\d{4} \d\d:\d\d:\d\d) \(#"),
         pattern!(r"(?:Compression ratio|Replay positions covered): (.*)"),
-        pattern!(r"Partition Size:((?:\n .*)*)"),
+        pattern!(r"Partition Size:(.*(?:\n .*)*)"),
     ];
     patterns.into_iter().fold(text.to_owned(), |text, pattern| hide(&text, pattern))
 }
