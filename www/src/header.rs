@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::icon::{self, icon};
 use crate::shared::Shared;
 use crate::state::{Action, State};
-use crate::widgets::{Dispatch, button, distinct, picker};
+use crate::widgets::{Dispatch, button, distinct, media_matches, picker};
 
 const PARTITIONERS: [(&str, &str); 4] = [
     ("murmur3", "Murmur3"),
@@ -47,7 +47,7 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
 fn switch_theme(root: &Element) -> Option<()> {
     let dark = match root.get_attribute("data-theme") {
         Some(theme) => theme == "dark",
-        None => web_sys::window()?.match_media("(prefers-color-scheme: dark)").ok()??.matches(),
+        None => media_matches("(prefers-color-scheme: dark)"),
     };
     root.set_attribute("data-theme", if dark { "light" } else { "dark" }).ok()
 }

@@ -1,15 +1,41 @@
 //! The centre of the page: the picture of the cluster, and the sentence that goes with it.
+//!
+//! `layout` turns the frame into places, and `picture` stacks the layers that the other modules
+//! draw. Nothing here works out a token, a replica or a quorum: those come from the engine.
+
+mod caption;
+mod geometry;
+mod labels;
+mod layout;
+mod messages;
+mod node_bar;
+mod nodes;
+mod partitions;
+mod picture;
+mod ranges;
+mod tally;
+mod token;
+mod trace;
+mod viewport;
+mod walk;
 
 use yew::prelude::*;
 
 use crate::state::State;
 use crate::widgets::Dispatch;
+use viewport::Viewport;
 
-pub fn view(state: &State, _dispatch: &Dispatch, overlay: &NodeRef) -> Html {
+/// `overlay` becomes an empty element over the picture, for the inspector's large ones.
+pub fn view(state: &State, dispatch: &Dispatch, overlay: &NodeRef) -> Html {
     html! {
         <section class="stage" aria-label="Cluster">
-            <div class="stage-area"><div class="stage-overlay" ref={overlay} /></div>
-            <div class="card caption">{ state.playing.as_ref().map(|playing| playing.step.caption.headline.clone()) }</div>
+            <div class="stage-area">
+                if let Some(frame) = state.frame.clone() {
+                    <Viewport {frame} playing={state.playing.clone()} watch={state.watch.clone()} dispatch={dispatch.clone()} />
+                }
+                <div class="stage-overlay" ref={overlay} />
+            </div>
+            { caption::view(state, dispatch) }
         </section>
     }
 }

@@ -49,6 +49,8 @@ pub enum Action {
     Replay(u32),
     /// Leaves the past for the end of the journal.
     Present,
+    /// Opens the caption's "Why?" and pauses for reading, or closes it.
+    ToggleWhy,
     Hidden(bool),
     Dismiss,
     /// The timer of [`Effect::Wake`] rang, after this many microseconds.
@@ -75,6 +77,8 @@ pub struct State {
     pub watch: Shared<Watch>,
     pub player: Player,
     pub notice: Option<Shared<Notice>>,
+    /// The caption's "Why?" is open.
+    pub explaining: bool,
     journal: Journal,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
@@ -96,10 +100,17 @@ impl State {
             Action::Seek(command) => self.travel(Request::Seek { command }, true),
             Action::Replay(command) => self.travel(Request::Seek { command }, false),
             Action::Present => self.travel(Request::Seek { command: u32::MAX }, false),
-            Action::TogglePause => self.player.toggle_pause(),
+            Action::TogglePause => {
+                self.player.toggle_pause();
+                self.explaining &= self.player.paused;
+            }
             Action::Step => self.player.step(),
             Action::Skip => self.player.wish(Wish::Skip),
             Action::Speed(percent) => self.player.speed = percent,
+            Action::ToggleWhy => {
+                self.explaining = !self.explaining;
+                self.player.paused |= self.explaining && self.playhead.status == Status::Busy;
+            }
             Action::Hidden(hidden) => self.player.set_hidden(hidden),
             Action::Dismiss => self.notice = None,
             Action::Woke(micros) => self.player.woke(micros),
@@ -164,6 +175,7 @@ impl State {
             Some(Answer::Refused(problem)) => self.notice = Some(Shared::new(Notice::Refused(problem))),
             _ if matches!(asked, Request::Submit(_)) => {
                 self.notice = None;
+                self.explaining = false;
                 self.player.wish(Wish::Hurry);
             }
             _ => {}

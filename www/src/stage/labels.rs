@@ -1,0 +1,128 @@
+//! The words beside each node: its part in the request, its troubles, and its token or share.
+
+use ringlab_protocol::{NodeView, Verdict, duration_words, plural};
+use yew::prelude::*;
+
+use super::geometry::{Placer, Point, point};
+use super::picture::{Scene, plate, shortened, text, text_width};
+use super::{nodes, walk};
+use crate::widgets::{node_colour, percent};
+
+const LINE_HEIGHT: f64 = 17.0;
+
+/// A line of a label, with its CSS class.
+type Line = (&'static str, String);
+
+pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
+    let labels = scene.cluster.nodes.iter().filter_map(|node| {
+        let lines = lines(scene, node);
+        let width = lines.iter().map(|(_, words)| text_width(words, 13.5)).reduce(f64::max)?;
+        let size = point(width + 14.0, lines.len() as f64 * LINE_HEIGHT + 6.0);
+        let centre = place(scene, node, size, true, placer)?;
+        let top = (1.0 - lines.len() as f64) * LINE_HEIGHT / 2.0;
+        let lines = lines.iter().enumerate();
+        let lines = lines.map(|(row, (class, words))| text(class, point(0.0, top + row as f64 * LINE_HEIGHT), words));
+        // While the walk is played, a verdict appears when the walk gets there.
+        let walk = scene.request().map_or(&[][..], |request| &request.walk);
+        let turn = walk.iter().position(|step| step.node == node.id).filter(|_| walk::is_walking(scene));
+        let style = format!("{};{}", node_colour(node.id), turn.map(|index| walk::turn(index, walk.len())).unwrap_or_default());
+        Some(html! {
+            <g key={node.id.0} class={classes!("role", turn.map(|_| "awaiting"))} transform={centre.translate()} {style}
+                data-role-of={node.id.to_string()}>
+                { plate(size, 7.0) }
+                <>{ for lines }</>
+            </g>
+        })
+    });
+    labels.collect()
+}
+
+/// For a node with nothing else to say, where there is room: its token, or the share of its vnodes.
+pub fn captions(scene: &Scene, placer: &mut Placer) -> Html {
+    let quiet = scene.cluster.nodes.iter().filter(|node| lines(scene, node).is_empty());
+    let captions = quiet.filter_map(|node| {
+        let gathered = scene.layout.rings[scene.layout.seat(node.id).ring].gathers_shares();
+        let words = if gathered { percent(node.share) } else { short_token(&node.first_token) };
+        let centre = place(scene, node, point(text_width(&words, 12.5), 16.0), false, placer)?;
+        Some(text("node-caption", centre, &words))
+    });
+    captions.collect()
+}
+
+fn place(scene: &Scene, node: &NodeView, size: Point, needed: bool, placer: &mut Placer) -> Option<Point> {
+    let seat = scene.layout.seat(node.id);
+    let ring = &scene.layout.rings[seat.ring];
+    let direction = ring.track.outwards(seat.position) * if ring.gathers_shares() { -1.0 } else { 1.0 };
+    placer.place(seat.centre, seat.radius + 9.0, direction, size, needed)
+}
+
+fn lines(scene: &Scene, node: &NodeView) -> Vec<Line> {
+    let mut lines = parts(scene, node);
+    lines.extend(troubles(scene, node).into_iter().map(|words| ("role-trouble", words)));
+    lines.extend(hints(node).map(|words| ("role-hint", words)));
+    lines.extend(nodes::activity(scene, node.id).map(|activity| ("role-work", activity.words.to_owned())));
+    lines
+}
+
+/// What the node is to the request, or to the followed partition.
+fn parts(scene: &Scene, node: &NodeView) -> Vec<Line> {
+    let Some(request) = scene.request() else {
+        let copy = scene
+            .cluster
+            .followed
+            .as_ref()
+            .and_then(|(_, replicas)| replicas.iter().position(|id| *id == node.id));
+        return Vec::from_iter(copy.map(|index| ("role-part", format!("replica {}", index + 1))));
+    };
+    let mut lines = Vec::new();
+    if request.coordinator == Some(node.id) {
+        lines.push(("role-part", "coordinator".to_owned()));
+    }
+    let verdicts = || request.walk.iter().filter(|step| step.node == node.id).map(|step| step.verdict);
+    match verdicts().find(|verdict| matches!(verdict, Verdict::Replica(_))).or(verdicts().next()) {
+        Some(Verdict::Replica(number)) => lines.push(("role-part", format!("replica {number}"))),
+        Some(Verdict::RackTaken) => {
+            lines.push(("role-aside", "skipped:".to_owned()));
+            lines.push(("role-aside", format!("{} has a copy", shortened(&node.rack, 10))));
+        }
+        Some(Verdict::DatacenterFull | Verdict::SameNode) | None => {}
+    }
+    lines
+}
+
+fn troubles(scene: &Scene, node: &NodeView) -> Vec<String> {
+    let nodes = &scene.cluster.nodes;
+    let mut troubles = Vec::new();
+    match (node.running, node.doubted_by.len()) {
+        (true, 0) => {}
+        (true, doubters) => troubles.push(format!("looks down to {doubters}")),
+        (false, 0) if nodes.iter().any(|other| other.running) => troubles.push("down, unnoticed".to_owned()),
+        (false, _) => troubles.push("down".to_owned()),
+    }
+    if nodes.iter().any(|other| other.side != node.side) {
+        troubles.push(format!("side {} of split", node.side + 1));
+    }
+    if node.delay_micros > 0 {
+        troubles.push(format!("{} slow", duration_words(node.delay_micros)));
+    }
+    troubles
+}
+
+fn hints(node: &NodeView) -> Option<String> {
+    let count = plural(node.hints.iter().map(|(_, count)| count).sum(), "hint");
+    match node.hints[..] {
+        [] => None,
+        [(target, _)] => Some(format!("{count} for {target}")),
+        _ => Some(count),
+    }
+}
+
+/// A long decimal token as "−3.07e18".
+fn short_token(token: &str) -> String {
+    let (sign, digits) = token.strip_prefix('-').map_or(("", token), |digits| ("−", digits));
+    if digits.len() > 7 && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        format!("{sign}{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
+    } else {
+        format!("{sign}{}", shortened(digits, 7))
+    }
+}

@@ -1,0 +1,72 @@
+//! The watched table's partitions at their tokens: named dots, or a density when there are many.
+
+use ringlab_protocol::{KeyDot, RingData};
+use yew::prelude::*;
+
+use super::geometry::{Placer, Point, Units, point};
+use super::layout::Ring;
+use super::picture::{Scene, circle, glyph, shortened, text, text_width};
+use crate::icon;
+use crate::state::Action;
+use crate::widgets::node_colour;
+
+/// With more partitions than this, dots go without names.
+const MOST_NAMES: usize = 30;
+
+pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
+    let rings = scene.layout.rings.iter().map(|ring| match &scene.cluster.data {
+        RingData::Density(counts) => density(ring, counts),
+        RingData::Keys(dots) => {
+            let named = dots.len() <= MOST_NAMES && scene.layout.rings.len() == 1 && !ring.gathers_shares();
+            dots.iter().map(|dot| partition(scene, ring, dot, named, placer)).collect()
+        }
+    });
+    rings.collect()
+}
+
+fn partition(scene: &Scene, ring: &Ring, dot: &KeyDot, named: bool, placer: &mut Placer) -> Html {
+    let key = &dot.key;
+    let mut centre = ring.track.at(key.position, -ring.half_band() - 9.0);
+    let inwards = ring.track.outwards(key.position) * -1.0;
+    // A dot that a node would hide moves in, along its own spoke.
+    for node in scene.cluster.nodes.iter().filter(|_| !ring.gathers_shares()) {
+        let seat = scene.layout.seat(node.id);
+        while (centre - seat.centre).length() < seat.radius + 12.0 {
+            centre = centre + inwards * 2.0;
+        }
+    }
+    let name = shortened(&key.text, 10);
+    let size = point(text_width(&name, 12.0), 14.0);
+    let name_at = named.then(|| placer.place(centre, 8.0, inwards, size, false)).flatten();
+    let followed = scene.watch.key.as_ref() == Some(&key.bytes);
+    let follow = scene.frame.table.clone().filter(|_| !followed).map(|table| (table, key.clone()));
+    html! {
+        <g key={key.token.clone() + &key.text} transform={centre.translate()} style={node_colour(owner(scene, ring, dot))}
+            class={classes!("partition", dot.dead.then_some("dead"), followed.then_some("followed"))}
+            data-key={key.text.clone()} onclick={scene.dispatch.click(Action::Follow(follow))}>
+            <title>{ format!("{}{}: token {}", key.text, if dot.dead { " (deleted)" } else { "" }, key.token) }</title>
+            { circle("partition-halo", 9.0) }
+            { if dot.dead { glyph(icon::TOMBSTONE, Point::default()) } else { circle("partition-dot", 4.0) } }
+            { name_at.map(|at| text("partition-name", at - centre, &name)) }
+        </g>
+    }
+}
+
+/// On another datacenter's ring, a partition takes the colour of the range that it lies by.
+fn owner(scene: &Scene, ring: &Ring, dot: &KeyDot) -> ringlab_protocol::NodeId {
+    if scene.layout.rings.len() == 1 { dot.owner } else { ring.owner(dot.key.position) }
+}
+
+fn density(ring: &Ring, counts: &[u32]) -> Html {
+    let fullest = f64::from(counts.iter().copied().max().unwrap_or(0).max(1));
+    let tallest = if ring.gathers_shares() { 16.0 } else { ring.track.length / 45.0 };
+    let span = 1.0 / counts.len() as f64;
+    let bars = counts.iter().enumerate().filter(|(_, count)| **count > 0).map(|(index, &count)| {
+        let (start, height) = (index as f64 * span, (f64::from(count) / fullest * tallest).max(1.5));
+        let data = ring.track.arc(start + span * 0.1, span * 0.8, -ring.half_band() - 3.0 - height / 2.0);
+        let style =
+            format!("{};stroke-width:{}px", node_colour(ring.owner(start + span / 2.0)), Units(height));
+        html! { <path class="density" d={data} {style} /> }
+    });
+    bars.collect()
+}

@@ -1,0 +1,118 @@
+//! The latest request as a sequence diagram. Time runs down, a row for each arrival.
+
+use ringlab_protocol::{Party, RequestView, Timestamp, TracedMessage};
+use yew::prelude::*;
+
+use super::geometry::{Point, arrowhead, point, units};
+use super::messages;
+use super::picture::{glyph, path, plate, text};
+use crate::icon;
+use crate::widgets::node_colour;
+
+const ROW: f64 = 38.0;
+const TOP: f64 = 56.0;
+/// Room on the left for the times.
+const GUTTER: f64 = 70.0;
+const NARROWEST_LANE: f64 = 74.0;
+
+pub fn view(request: Option<&RequestView>, width: f64) -> Html {
+    let Some(messages) = request.map(|request| &request.messages).filter(|messages| !messages.is_empty())
+    else {
+        return html! { <p class="trace-empty">{ "Run a read or a write, and its messages are laid out here in order." }</p> };
+    };
+    let diagram = Diagram::new(messages, width);
+    let size = point(
+        GUTTER + diagram.lane_width * diagram.lanes.len() as f64,
+        diagram.row(diagram.arrivals.len()) + ROW,
+    );
+    html! {
+        <div class="trace" tabindex="0" role="group" aria-label="Sequence diagram of the latest request">
+            <svg viewBox={format!("0 0 {size}")} style={format!("width:{}%", units(size.x / width * 100.0))}>
+                { for diagram.lanes.iter().map(|party| diagram.lane(*party, size.y)) }
+                { for messages.iter().map(|message| diagram.arrow(message, messages[0].sent)) }
+            </svg>
+        </div>
+    }
+}
+
+struct Diagram {
+    lanes: Vec<Party>,
+    lane_width: f64,
+    /// When each message ended, with its id, in order. Those still in flight come last.
+    arrivals: Vec<(Timestamp, u64)>,
+}
+
+impl Diagram {
+    fn new(messages: &[TracedMessage], width: f64) -> Self {
+        let (mut lanes, mut arrivals) = (Vec::new(), Vec::new());
+        for traced in messages {
+            for party in [traced.message.from, traced.message.to] {
+                if !lanes.contains(&party) {
+                    lanes.push(party);
+                }
+            }
+            let arrival = arrival(traced);
+            arrivals.insert(arrivals.partition_point(|other| *other < arrival), arrival);
+        }
+        Self { lane_width: ((width - GUTTER) / lanes.len() as f64).max(NARROWEST_LANE), lanes, arrivals }
+    }
+
+    fn x(&self, party: Party) -> f64 {
+        let lane = self.lanes.iter().position(|other| *other == party).unwrap_or_default();
+        GUTTER + (lane as f64 + 0.5) * self.lane_width
+    }
+
+    fn row(&self, index: usize) -> f64 {
+        TOP + index as f64 * ROW
+    }
+
+    fn lane(&self, party: Party, height: f64) -> Html {
+        let head = point(self.x(party), 24.0);
+        let (name, colour) = match party {
+            Party::Client => ("client".to_owned(), "--node:var(--ink)".to_owned()),
+            Party::Node(node) => (node.to_string(), node_colour(node)),
+        };
+        html! {
+            <g class="lane" style={colour}>
+                { path("lifeline", format!("M{head}L{}", point(head.x, height))) }
+                <g transform={head.translate()}>{ plate(point(66.0, 28.0), 14.0) }{ text("lane-name", Point::default(), &name) }</g>
+            </g>
+        }
+    }
+
+    fn arrow(&self, traced: &TracedMessage, began: Timestamp) -> Html {
+        let message = &traced.message;
+        // A message leaves from the row of the last arrival before it.
+        let sent = self.arrivals.partition_point(|other| *other < (traced.sent, message.id));
+        let ended = self.arrivals.partition_point(|other| *other <= arrival(traced));
+        let (start, end) =
+            (point(self.x(message.from), self.row(sent)), point(self.x(message.to), self.row(ended)));
+        let side = if end.x > start.x { -1.0 } else { 1.0 };
+        let bend = if message.from == message.to {
+            start.towards(end, 0.5) + point(56.0, 0.0)
+        } else {
+            start.towards(end, 0.5)
+        };
+        let tip = match traced.lost {
+            Some(_) => glyph(icon::CROSS, end),
+            None => path("trace-head", arrowhead(bend, end)),
+        };
+        let time = traced.ended.map(|ended| ended.0 - began.0).map_or("in flight".to_owned(), |micros| {
+            format!("{}.{:02} ms", micros / 1_000, micros % 1_000 / 10)
+        });
+        let label = if side < 0.0 { "trace-label after" } else { "trace-label before" };
+        let unfinished = traced.ended.is_none() || traced.lost.is_some();
+        html! {
+            <g class={classes!("trace-message", messages::look(message.verb).0, unfinished.then_some("unfinished"))}>
+                { text("trace-time", point(GUTTER - 4.0, end.y), &time) }
+                { path("trace-line", format!("M{start}Q{bend} {end}")) }
+                { tip }
+                { text(label, end + point(-side * 8.0, -8.0), message.verb.label()) }
+            </g>
+        }
+    }
+}
+
+fn arrival(traced: &TracedMessage) -> (Timestamp, u64) {
+    (traced.ended.unwrap_or(Timestamp(i64::MAX)), traced.message.id)
+}
