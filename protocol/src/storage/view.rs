@@ -96,6 +96,8 @@ pub struct Contents {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileView {
+    /// Links with the same number share their bytes.
+    pub inode: u64,
     pub id: FileId,
     pub bytes: u64,
     pub contents: Contents,
@@ -202,6 +204,7 @@ pub struct SnapshotView {
 /// A hard link: one more name for a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LinkView {
+    pub inode: u64,
     pub file: FileId,
     pub bytes: u64,
     pub contents: Contents,
@@ -235,6 +238,8 @@ pub struct Amplification {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableHistory {
+    /// Without their chips, densities and Bloom bits.
+    pub files: Vec<FileView>,
     pub table: TableName,
     pub strategy: StrategyView,
     pub history: Vec<Amplification>,
