@@ -6,6 +6,8 @@ use super::counter;
 use crate::Bytes;
 use crate::protocol::{Seconds, Timestamp};
 use crate::schema::ColumnId;
+use crate::types::CqlType;
+use crate::types::number::integer;
 
 /// Whether a cell or row marker lasts, expires, or is a tombstone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +104,27 @@ impl Cell {
 
     pub fn is_tombstone(&self) -> bool {
         matches!(self.life, Life::Deleted { .. })
+    }
+
+    /// The type of this cell's value in a column of type `ty`. An element of a set has none.
+    pub fn value_type<'a>(&self, ty: &'a CqlType) -> Option<&'a CqlType> {
+        match (&self.path, ty) {
+            (None, _) => Some(ty),
+            (Some(_), CqlType::List { element: ty, .. } | CqlType::Map { value: ty, .. }) => Some(ty),
+            (Some(path), CqlType::User { .. }) => ty.part_type(integer(path) as usize),
+            _ => None,
+        }
+    }
+
+    /// The key, element or field name of this cell in a column of type `ty`.
+    pub fn path_label(&self, ty: &CqlType) -> Option<String> {
+        let path = self.path.as_ref()?;
+        match ty {
+            CqlType::User { definition, .. } => {
+                definition.fields.get(integer(path) as usize).map(|(name, _)| name.clone())
+            }
+            _ => Some(ty.path_type().label(path)),
+        }
     }
 
     /// Last write wins. The clock plays no part, so every replica picks the same version; if all

@@ -1,5 +1,6 @@
 //! What a coordinator asks a replica to read, and the answer.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::{Clustering, Digest, Partition, Row, Slice};
@@ -33,6 +34,15 @@ impl ReadCommand {
 pub enum RowSelection {
     Names(Vec<Clustering>),
     Slices(Vec<Slice>),
+}
+
+impl RowSelection {
+    pub fn slices(&self) -> Cow<'_, [Slice]> {
+        match self {
+            Self::Names(names) => names.iter().cloned().map(Slice::of).collect(),
+            Self::Slices(slices) => slices.into(),
+        }
+    }
 }
 
 /// The conditions of a WHERE clause that the key does not settle.

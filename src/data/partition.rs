@@ -173,6 +173,11 @@ impl Partition {
             0 => 0,
             count => 4 + 12 * count + bounds.map(|value| value.len() as u64).sum::<u64>(),
         };
-        TIMESTAMP + ranges + self.static_row.iter().chain(&self.rows).map(|row| row.data_size()).sum::<u64>()
+        const EMPTY_ROW: u64 = 21;
+        let absent_static_row = if self.static_row.is_none() { EMPTY_ROW } else { 0 };
+        TIMESTAMP
+            + ranges
+            + absent_static_row
+            + self.static_row.iter().chain(&self.rows).map(|row| row.data_size()).sum::<u64>()
     }
 }

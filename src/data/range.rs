@@ -60,6 +60,15 @@ impl Slice {
         Self { start: Bound::before(prefix.clone()), end: Bound::after(prefix) }
     }
 
+    /// From the start of the first of these sorted slices to the end of the last.
+    pub fn around(slices: &[Self]) -> Self {
+        let nowhere = || Bound::before(Clustering::new());
+        Self {
+            start: slices.first().map_or_else(nowhere, |first| first.start.clone()),
+            end: slices.last().map_or_else(nowhere, |last| last.end.clone()),
+        }
+    }
+
     pub fn is_all(&self) -> bool {
         self.start.prefix.is_empty() && self.end.prefix.is_empty() && !self.start.after && self.end.after
     }

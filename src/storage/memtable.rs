@@ -1,0 +1,138 @@
+//! The memtable: recent writes to one table, sorted in memory.
+
+use std::rc::Rc;
+
+use super::chunks::{Chunks, Gap};
+use super::fragment::Fragment;
+use crate::data::{Mutation, Partition, Row};
+use crate::protocol::Timestamp;
+use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition, Token};
+use crate::schema::Table;
+
+/// What a row or range costs on Cassandra's heap beyond its data, roughly.
+const OBJECT_OVERHEAD: u64 = 200;
+
+/// What a tombstone over many rows hides stays here until the flush, as it does in Cassandra.
+#[derive(Clone, Default)]
+pub struct Memtable {
+    slots: Chunks<Slot>,
+    pub partitions: u64,
+    /// Of every write taken. An overwritten value is not freed until the flush either.
+    pub data_bytes: u64,
+    pub heap_bytes: u64,
+    pub min_timestamp: Option<Timestamp>,
+}
+
+#[derive(Clone)]
+struct Slot {
+    token: Token,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    /// The only write so far, shared with the commit log and the other replicas.
+    Single(Rc<Mutation>),
+    Merged(Rc<Merged>),
+}
+
+#[derive(Clone)]
+pub struct Merged {
+    /// All but the rows.
+    pub head: Partition,
+    pub rows: Chunks<Rc<Row>>,
+}
+
+impl Slot {
+    fn fragment(&self) -> Fragment<'_> {
+        match &self.content {
+            Content::Single(mutation) => Fragment::Whole(&mutation.partition),
+            Content::Merged(merged) => Fragment::Memory(merged),
+        }
+    }
+
+    fn key(&self) -> &PartitionKey {
+        match &self.content {
+            Content::Single(mutation) => &mutation.partition.key,
+            Content::Merged(merged) => &merged.head.key,
+        }
+    }
+
+    fn is_for(&self, key: &PartitionKey) -> bool {
+        self.token == key.token && self.key().bytes == key.bytes
+    }
+
+    fn absorb(&mut self, update: &Partition, table: &Table) {
+        if let Content::Single(first) = &self.content {
+            let mut merged = Merged { head: Partition::new(update.key.clone()), rows: Chunks::default() };
+            merged.absorb(&first.partition, table);
+            self.content = Content::Merged(Rc::new(merged));
+        }
+        if let Content::Merged(merged) = &mut self.content {
+            Rc::make_mut(merged).absorb(update, table);
+        }
+    }
+}
+
+impl Merged {
+    fn absorb(&mut self, update: &Partition, table: &Table) {
+        self.head.absorb_head(update, table);
+        for row in &update.rows {
+            let order = |own: &Rc<Row>| table.compare_clustering(&own.clustering, &row.clustering);
+            let gap = self.rows.seek(|own| order(own).is_lt());
+            match self.rows.get_mut(gap).filter(|own| order(own).is_eq()) {
+                Some(own) => Row::absorb(own, row, table),
+                None => self.rows.insert(gap, row.clone()),
+            }
+        }
+    }
+}
+
+impl Memtable {
+    pub fn is_empty(&self) -> bool {
+        self.partitions == 0
+    }
+
+    /// Takes a write of `size` bytes, and says whether it had the partition already.
+    pub fn put(&mut self, mutation: &Rc<Mutation>, size: u64, table: &Table) -> bool {
+        let update = &mutation.partition;
+        self.data_bytes += size;
+        self.heap_bytes +=
+            size + OBJECT_OVERHEAD * (update.rows.len() + 2 * update.ranges.len()).max(1) as u64;
+        update.stamps().for_each(|(timestamp, _)| {
+            self.min_timestamp = Some(self.min_timestamp.map_or(timestamp, |least| least.min(timestamp)));
+        });
+        let gap = self.gap_before(&update.key);
+        if let Some(slot) = self.slots.get_mut(gap).filter(|slot| slot.is_for(&update.key)) {
+            slot.absorb(update, table);
+            return true;
+        }
+        self.slots.insert(gap, Slot { token: update.key.token, content: Content::Single(mutation.clone()) });
+        self.partitions += 1;
+        false
+    }
+
+    fn gap_before(&self, key: &PartitionKey) -> Gap {
+        self.slots.seek(|slot| slot.token < key.token || slot.token == key.token && slot.key() < key)
+    }
+
+    pub fn get(&self, key: &PartitionKey) -> Option<Fragment<'_>> {
+        self.slots.get(self.gap_before(key)).filter(|slot| slot.is_for(key)).map(Slot::fragment)
+    }
+
+    pub fn range(&self, range: &KeyRange) -> impl Iterator<Item = (PartitionKey, Fragment<'_>)> + use<'_> {
+        let gap = |position: &RingPosition| self.slots.seek(|slot| !position.precedes(slot.key()));
+        self.slots
+            .between(gap(&range.start), gap(&range.end))
+            .map(|slot| (slot.key().clone(), slot.fragment()))
+    }
+
+    /// Adds to each equal arc of the ring about how many partitions lie in it.
+    pub fn add_density(&self, partitioner: Partitioner, arcs: &mut [u32]) {
+        let step = (self.partitions as usize / (8 * arcs.len().max(1))).max(1);
+        self.slots
+            .iter()
+            .step_by(step)
+            .for_each(|slot| super::add_to_arc(arcs, partitioner.position(slot.token), step));
+    }
+}

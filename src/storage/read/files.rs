@@ -1,0 +1,114 @@
+//! Which SSTables a read of one partition must open. Every file spared is a disk seek saved.
+
+use super::Trace;
+use crate::data::{Deletion, ReadCommand, Row, RowSelection, Slice};
+use crate::protocol::Timestamp;
+use crate::protocol::storage::{FileVerdict, Source};
+use crate::ring::PartitionKey;
+use crate::schema::Column;
+use crate::storage::fragment::Pieces;
+use crate::storage::sstable::KeyHash;
+use crate::storage::table::{LiveFile, TableStore};
+
+/// Gathers the pieces that matter, from the newest file to the oldest.
+pub fn choose<'a>(
+    store: &'a TableStore,
+    key: &PartitionKey,
+    command: &ReadCommand,
+    slices: &[Slice],
+    trace: &mut Trace,
+) -> Pieces<'a> {
+    let mut pieces = store.pieces_in_memory(key);
+    trace.memtable_hit = !pieces.fragments.is_empty();
+    if store.files.is_empty() {
+        return pieces;
+    }
+    let hash = KeyHash::of(&key.bytes);
+    let may_stop_early = may_stop_early(command);
+    let mut deletion = pieces.fragments.iter().filter_map(|(_, fragment)| fragment.deletion()).max();
+    let mut stopped = None;
+    for file in &store.files {
+        let (sstable, newest) = (&file.sstable, file.sstable.stats.max_timestamp());
+        let (verdict, number) = if !sstable.spans(key) {
+            (FileVerdict::OutsideKeyRange, None)
+        } else if let Some(verdict) = stopped {
+            (verdict, None)
+        } else if deletion.is_some_and(|deletion| newest < deletion.timestamp) {
+            (*stopped.insert(FileVerdict::OlderThanTombstone), None)
+        } else if may_stop_early && is_answered(&pieces, command, slices, newest) {
+            (*stopped.insert(FileVerdict::AlreadyAnswered), None)
+        } else {
+            look_up(file, key, hash, command, slices)
+        };
+        if let Some(fragment) = number.filter(|_| verdict.was_read()).map(|number| sstable.fragment(number)) {
+            deletion = deletion.max(fragment.deletion());
+            pieces.fragments.push((Source::File(file.id), fragment));
+        }
+        trace.files.push((file.id, verdict, number.map(|number| number as u32)));
+    }
+    pieces
+}
+
+fn look_up(
+    file: &LiveFile,
+    key: &PartitionKey,
+    hash: KeyHash,
+    command: &ReadCommand,
+    slices: &[Slice],
+) -> (FileVerdict, Option<usize>) {
+    let (sstable, table) = (&file.sstable, &command.table);
+    let touches = |covered: &Slice| slices.iter().any(|slice| slice.intersection(covered, table).is_some());
+    // The file does not say whether its tombstones include one over this whole partition.
+    let must_open = sstable.stats.census.has_mortals() || !table.statics().is_empty();
+    if !must_open && !sstable.stats.covered.as_ref().is_some_and(touches) {
+        return (FileVerdict::OutsideClusteringRange, None);
+    }
+    if !sstable.bloom.may_hold(hash) {
+        return (FileVerdict::BloomSaysNo, None);
+    }
+    match sstable.find(key) {
+        Some(number) => (FileVerdict::Read { key_cache: file.key_cache.contains(number) }, Some(number)),
+        None => (FileVerdict::FalsePositive, None),
+    }
+}
+
+fn queried<'a>(command: &'a ReadCommand, columns: &'a [Column]) -> impl Iterator<Item = &'a Column> {
+    columns.iter().filter(|column| command.columns.as_ref().is_none_or(|ids| ids.contains(&column.id)))
+}
+
+/// Only named rows can be known to be complete, and never a counter or a collection, any older
+/// file of which may add something.
+fn may_stop_early(command: &ReadCommand) -> bool {
+    let table = &command.table;
+    (matches!(command.rows, RowSelection::Names(_)) || table.clustering().is_empty())
+        && !table.is_counter()
+        && !queried(command, &table.columns).any(|column| column.ty.is_multi_cell())
+}
+
+/// Whether all that the read asks for has been written, or deleted, later than `newest`.
+fn is_answered(pieces: &Pieces, command: &ReadCommand, names: &[Slice], newest: Timestamp) -> bool {
+    if pieces.fragments.is_empty() {
+        return false;
+    }
+    let table = &*command.table;
+    let head = pieces.head(&Slice::around(names), table);
+    let has_all = |row: Option<&Row>, columns| {
+        let is_newer = |column: &Column| {
+            row.is_some_and(|row| row.cells_of(column.id).iter().any(|cell| cell.timestamp > newest))
+        };
+        queried(command, columns).all(is_newer)
+    };
+    let is_deleted =
+        |deletion: Option<Deletion>| deletion.is_some_and(|deletion| deletion.timestamp > newest);
+    has_all(head.static_row.as_deref(), table.statics())
+        && names.iter().all(|name| {
+            let row = pieces.rows(&head, name, false, table).next();
+            // Without a live marker, an older cell of another column may be what keeps the row alive.
+            let marker = row.as_ref().and_then(|row| row.marker);
+            let settled = |marker: crate::data::Marker| {
+                marker.timestamp > newest && (marker.life.is_live(command.now) || command.columns.is_none())
+            };
+            is_deleted(head.cover(&name.start.prefix, table).max(row.as_ref().and_then(|row| row.deletion)))
+                || marker.is_some_and(settled) && has_all(row.as_deref(), table.regulars())
+        })
+}

@@ -1,0 +1,198 @@
+//! A node's store: its tables, the commit log that they share, and the write path.
+
+use std::rc::Rc;
+
+use super::commit_log::CommitLog;
+use super::disk::Disk;
+use super::explain::chip;
+use super::fragment::Fragment;
+use super::snapshot::Folder;
+use super::table::TableStore;
+use super::{Context, Job};
+use crate::data::{Digest, Mutation, Partition, Row, RowSelection, Slice, counter};
+use crate::protocol::NodeId;
+use crate::protocol::storage::StorageEvent;
+use crate::ring::{KeyRange, PartitionKey, Partitioner};
+use crate::schema::{Table, TableId};
+
+#[derive(Clone)]
+pub struct Store {
+    pub node: NodeId,
+    /// Sorted by id.
+    pub tables: Vec<TableStore>,
+    pub log: CommitLog,
+    /// Snapshots and backups, oldest first. They outlive their tables.
+    pub folders: Vec<Folder>,
+    pub disk: Disk,
+    /// `nodetool enablebackup` and its twin overrule the setting until a restart.
+    pub backups_override: Option<bool>,
+    /// A write may still be on its way to one of these.
+    pub(super) dropped: Vec<TableId>,
+    pub(super) running: bool,
+}
+
+impl Store {
+    pub fn new(node: NodeId) -> Self {
+        Self {
+            node,
+            tables: Vec::new(),
+            log: CommitLog::default(),
+            folders: Vec::new(),
+            disk: Disk::default(),
+            backups_override: None,
+            dropped: Vec::new(),
+            running: true,
+        }
+    }
+
+    pub(super) fn place(&self, id: TableId) -> Option<usize> {
+        self.tables.binary_search_by_key(&id, |store| store.table.id).ok()
+    }
+
+    /// The place of a table's store, which is made if this is the first that the node hears of it.
+    pub(super) fn open(&mut self, table: &Rc<Table>) -> Option<usize> {
+        match self.tables.binary_search_by_key(&table.id, |store| store.table.id) {
+            Ok(place) => Some(place),
+            Err(_) if self.dropped.contains(&table.id) => None,
+            Err(place) => {
+                self.tables.insert(place, TableStore::new(table.clone()));
+                Some(place)
+            }
+        }
+    }
+
+    pub fn table(&self, id: TableId) -> Option<&TableStore> {
+        self.place(id).map(|place| &self.tables[place])
+    }
+
+    /// The whole write path: log it, then put it in the memtable. Nothing is read.
+    pub fn apply(&mut self, mutation: &Rc<Mutation>, durable: bool, cx: &mut Context) {
+        let Mutation { table, partition } = &**mutation;
+        let Some(place) = self.open(table).filter(|_| !partition.is_empty()) else { return };
+        let (size, partitioner) = (partition.data_size(), cx.partitioner);
+        let chip = || chip(&partition.key, Fragment::Whole(partition), table, partitioner);
+        if durable {
+            let synced = self.log.append(mutation, size, cx);
+            cx.emit(|| StorageEvent::Logged { table: table.table_name(), chip: chip(), synced });
+        }
+        let store = &mut self.tables[place];
+        if store.memtable.is_empty() {
+            store.schedule_periodic_flush(cx);
+        }
+        let merged = store.memtable.put(mutation, size, &store.table);
+        let row_cache_evicted = store.row_cache.evict(&partition.key);
+        store.metrics.writes += 1;
+        cx.emit(|| StorageEvent::Memorized {
+            table: table.table_name(),
+            chip: chip(),
+            merged,
+            row_cache_evicted,
+        });
+        self.flush_if_full(cx);
+    }
+
+    /// Leads a counter write: reads this node's shards, adds the deltas to them and applies the
+    /// result. That is safe to apply twice, so it is what the other replicas are sent.
+    pub fn apply_counter(&mut self, deltas: &Mutation, cx: &mut Context) -> Mutation {
+        let mut mutation = deltas.clone();
+        let Mutation { table, partition } = &mut mutation;
+        let names = RowSelection::Names(partition.rows.iter().map(|row| row.clustering.clone()).collect());
+        let current = self.peek_rows(table, &partition.key, &names);
+        let claim = |row: &mut Rc<Row>, current: Option<&Rc<Row>>| {
+            for cell in Rc::make_mut(row).cells.iter_mut().filter(|cell| !cell.is_tombstone()) {
+                let shards =
+                    current.and_then(|row| row.version_of(cell, table)).map_or(&[][..], |old| &old.value);
+                cell.value = counter::increment(shards, &cell.value, self.node, cx.now.0);
+            }
+        };
+        if let Some(row) = &mut partition.static_row {
+            claim(row, current.as_ref().and_then(|current| current.static_row.as_ref()));
+        }
+        for row in &mut partition.rows {
+            claim(row, current.as_ref().and_then(|current| current.row(&row.clustering, table)));
+        }
+        self.apply(&Rc::new(mutation.clone()), true, cx);
+        mutation
+    }
+
+    pub fn run(&mut self, job: Job, cx: &mut Context) {
+        if !self.running {
+            return;
+        }
+        match job {
+            Job::FinishFlush(table, id) => self.finish_flushes_through(table, id, cx),
+            Job::PeriodicFlush(table, id) => self.flush_if_still(table, id, cx),
+            Job::ChooseCompaction(table) => self.choose_compaction(table, cx),
+            Job::Merge(table, id) => self.merge(table, id, cx),
+            Job::FinishCompaction(table, id) => self.finish_compaction(table, id, cx),
+            Job::SweepSnapshots => self.sweep_snapshots(cx),
+        }
+    }
+
+    /// A partition merged, with its tombstones. Unlike a read, this leaves no trace and purges nothing.
+    pub fn peek(&self, table: &Rc<Table>, key: &PartitionKey) -> Option<Partition> {
+        self.peek_rows(table, key, &RowSelection::Slices(vec![Slice::all()]))
+    }
+
+    pub fn peek_rows(&self, table: &Rc<Table>, key: &PartitionKey, rows: &RowSelection) -> Option<Partition> {
+        let pieces = self.table(table.id)?.pieces(key);
+        let slices = rows.slices();
+        let head = pieces.head(&Slice::around(&slices), table);
+        let rows = slices.iter().flat_map(|slice| pieces.rows(&head, slice, false, table)).collect();
+        Some(Partition { rows, ..head }).filter(|partition| !partition.is_empty())
+    }
+
+    /// Peeks at every partition in `range`, in token order.
+    pub fn scan<'a>(
+        &'a self,
+        table: &Rc<Table>,
+        range: &KeyRange,
+    ) -> impl Iterator<Item = Partition> + use<'a> {
+        let (walk, table) = (self.table(table.id).map(|store| store.walk(range)), table.clone());
+        let merged = walk.into_iter().flatten().map(move |pieces| pieces.merged(&Slice::all(), &table));
+        merged.filter(|partition| !partition.is_empty())
+    }
+
+    /// The keys that this node holds anything for, unless there are more than `max`.
+    pub fn keys(&self, table: TableId, max: usize) -> Option<Vec<PartitionKey>> {
+        let walk = self.table(table).into_iter().flat_map(|store| store.walk(&KeyRange::ALL));
+        let keys: Vec<_> = walk.map(|pieces| pieces.key).take(max.saturating_add(1)).collect();
+        (keys.len() <= max).then_some(keys)
+    }
+
+    /// Adds to each equal arc of the ring about how many partitions lie in it, copies included.
+    pub fn density(&self, table: TableId, partitioner: Partitioner, arcs: &mut [u32]) {
+        let Some(store) = self.table(table) else { return };
+        store.memtables().for_each(|(_, memtable)| memtable.add_density(partitioner, arcs));
+        store.files.iter().for_each(|file| file.sstable.add_density(arcs));
+    }
+
+    /// The bytes of all live SSTables: the "Load" of `nodetool status`.
+    pub fn load_bytes(&self) -> u64 {
+        self.tables.iter().map(TableStore::live_bytes).sum()
+    }
+
+    /// A hash of what is stored and where, to tell whether two runs came to the same state.
+    pub fn state_hash(&self) -> u64 {
+        let mut digest = Digest::default();
+        for store in &self.tables {
+            digest.number(store.table.id.0.into());
+            for (key, fragment) in store.memtables().flat_map(|(_, memtable)| memtable.range(&KeyRange::ALL))
+            {
+                digest.partition(&fragment.slice(&key, &Slice::all(), &store.table));
+            }
+            for file in &store.files {
+                [file.id.0, file.level, file.sstable.checksum]
+                    .into_iter()
+                    .for_each(|n| digest.number(n.into()));
+            }
+        }
+        for folder in &self.folders {
+            digest.bytes(folder.name().as_bytes());
+            folder.links.iter().for_each(|link| digest.number(link.inode.0));
+        }
+        digest.number(self.log.entry_count());
+        digest.number(self.disk.bytes_used);
+        digest.finish()
+    }
+}
