@@ -37,6 +37,10 @@ ERROR_KINDS = {
     0x2400: "AlreadyExists",
 }
 PATIENCE_SECONDS = 120
+BUILT_QUERIES = (
+    'SELECT table_name, index_name FROM system."IndexInfo"',
+    "SELECT keyspace_name, view_name FROM system.built_views",
+)
 
 
 class Reply(TypedDict):
@@ -103,7 +107,21 @@ class Console(cqlshmain.Shell):
             return {"kind": kind, "text": Listener.latest.message}
         if self.complaints:
             return {"kind": "Shell", "text": "\n".join(self.complaints)}
+        if command.lower().startswith("create"):
+            self.await_builds()
         return {"kind": None, "text": self.query_out.getvalue()}
+
+    def await_builds(self) -> None:
+        """Wait until every index and view is built, as a command in Ringlab does."""
+        keyspaces = self.cluster.metadata.keyspaces.values()
+        wanted = {(space.name, name) for space in keyspaces for name in [*space.indexes, *space.views]}
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while wanted:
+            for query in BUILT_QUERIES:
+                wanted -= {tuple(row.values()) for row in self.session.execute(query)}
+            if time.monotonic() > deadline:
+                raise TimeoutError(wanted)
+            time.sleep(0.005)
 
     def await_node(self) -> None:
         """Wait until the driver has found a restarted node again."""
