@@ -113,7 +113,7 @@ class Console(cqlshmain.Shell):
 
     def await_builds(self) -> None:
         """Wait until every index and view is built, as a command in Ringlab does."""
-        keyspaces = self.cluster.metadata.keyspaces.values()
+        keyspaces = self.user_keyspaces()
         wanted = {(space.name, name) for space in keyspaces for name in [*space.indexes, *space.views]}
         deadline = time.monotonic() + PATIENCE_SECONDS
         while wanted:
@@ -134,9 +134,13 @@ class Console(cqlshmain.Shell):
     def drop_keyspaces(self) -> None:
         """Drop all that scripts have made."""
         self.cluster.refresh_schema_metadata()
-        for name in list(self.cluster.metadata.keyspaces):
-            if name not in cql3handling.SYSTEM_KEYSPACES:
-                self.session.execute(f'DROP KEYSPACE "{name}"')
+        for keyspace in self.user_keyspaces():
+            self.session.execute(f'DROP KEYSPACE "{keyspace.name}"')
+
+    def user_keyspaces(self) -> list[Any]:
+        """List the keyspaces that scripts have made."""
+        keyspaces = self.cluster.metadata.keyspaces.values()
+        return [keyspace for keyspace in keyspaces if keyspace.name not in cql3handling.SYSTEM_KEYSPACES]
 
     def printerr(self, text: object, *_: object, **__: object) -> None:
         """Keep an error."""
