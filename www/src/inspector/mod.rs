@@ -1,9 +1,35 @@
-//! The right-hand column: the inside of one node.
+//! The inside of one node: a column that is always in view, and large pictures that open over the ring.
+//!
+//! Every function here draws a [`Scene`], which is the engine's latest frame and the events of the step
+//! that led to it. The frame decides what is drawn and the events only decide where things come from,
+//! so stepping back, skipping ahead and reduced motion all show the same facts. `motion` does the
+//! travelling. A button that changes the cluster submits a console command and nothing else.
+
+mod charts;
+mod chip;
+mod column;
+mod comparison;
+mod files;
+mod merge;
+mod motion;
+mod parts;
+mod picture;
+mod read;
+mod replicas;
+mod scene;
+mod snapshots;
+mod strategy;
+mod tombstones;
+mod version;
 
 use ringlab_protocol::storage::StorageEvent;
 use ringlab_protocol::{Frame, Timestamp, Watch};
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+use self::motion::Motion;
+use self::picture::{Picture, Showing};
+use self::scene::{Action, Scene};
 use crate::shared::Shared;
 use crate::state::Playing;
 
@@ -19,14 +45,143 @@ pub struct Props {
     /// Runs console text, and echoes it in the console.
     pub on_run: Callback<String>,
     pub on_watch: Callback<Watch>,
+    /// Gives the engine a file's name and bytes.
+    #[prop_or_default]
+    pub on_file: Callback<(String, Vec<u8>)>,
 }
 
-#[component]
-pub fn Inspector(props: &Props) -> Html {
-    html! { <div class="card"><h2 class="card-title">{ props.frame.node.to_string() }</h2></div> }
+pub struct Inspector {
+    send: Callback<Action>,
+    showing: Showing,
+    workload: usize,
+    motion: Motion,
+    column: NodeRef,
+    picture: NodeRef,
+    ghosts: NodeRef,
+    /// The button that opened the picture, which gets the focus back.
+    opener: Option<HtmlElement>,
+    focus_picture: bool,
+}
+
+impl Component for Inspector {
+    type Message = Action;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        Self {
+            send: context.link().callback(|action| action),
+            showing: Showing::default(),
+            workload: 0,
+            motion: Motion::default(),
+            column: NodeRef::default(),
+            picture: NodeRef::default(),
+            ghosts: NodeRef::default(),
+            opener: None,
+            focus_picture: false,
+        }
+    }
+
+    fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
+        let props = context.props();
+        let mut watch = Watch::clone(&props.watch);
+        match action {
+            Action::Run(command) => props.on_run.emit(command),
+            Action::Upload(name, bytes) => {
+                let command = snapshots::upload_command(&props.frame, &name);
+                props.on_file.emit((name, bytes));
+                props.on_run.emit(command);
+            }
+            Action::Show(picture) => self.show(picture),
+            Action::Follow(key) => {
+                (watch.key, watch.storage.row_offset) = (key, 0);
+                self.show(Some(Picture::Replicas));
+            }
+            Action::Node(node) => (watch.node, watch.storage.source) = (node, None),
+            Action::Open(source, offset) => {
+                (watch.storage.source, watch.storage.chip_offset) = (source, offset)
+            }
+            Action::Rows(offset) => watch.storage.row_offset = offset,
+            Action::Workload(index) => self.workload = index,
+        }
+        watch.storage.compare = self.showing.picture == Some(Picture::Comparison);
+        if watch != *props.watch {
+            props.on_watch.emit(watch);
+        }
+        true
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        let props = context.props();
+        if props.playing == old.playing {
+            return true;
+        }
+        let shown = self.showing.picture;
+        self.showing.follow(props.playing.as_deref(), &props.frame);
+        let mut unchanged = Vec::new();
+        if (props.frame.node, &props.frame.table) == (old.frame.node, &old.frame.table) {
+            unchanged.extend(self.column.cast::<Element>());
+            unchanged.extend(self.picture.cast::<Element>().filter(|_| shown == self.showing.picture));
+        }
+        self.motion.prepare(&unchanged, props.playing.as_ref().map(|playing| playing.millis));
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let props = context.props();
+        let scene = Scene::new(props, self);
+        let picture = self.showing.picture.zip(props.overlay.cast::<Element>());
+        html! {
+            <>
+                <div class="inspector" ref={&self.column}>{ column::view(&scene) }</div>
+                <div class="ghosts" aria-hidden="true" inert=true ref={&self.ghosts}></div>
+                { picture.map(|(picture, host)| create_portal(picture::view(&scene, picture, &self.picture), host)) }
+            </>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _first: bool) {
+        if let Some(ghosts) = self.ghosts.cast::<Element>() {
+            let roots: Vec<Element> =
+                [&self.column, &self.picture].into_iter().filter_map(NodeRef::cast).collect();
+            self.motion.play(&roots, ghosts);
+        }
+        if std::mem::take(&mut self.focus_picture)
+            && let Some(picture) = self.picture.cast::<HtmlElement>()
+        {
+            picture.focus().ok();
+        }
+    }
+}
+
+impl Inspector {
+    /// Opens or closes a picture at the user's wish, and takes the focus along.
+    fn show(&mut self, picture: Option<Picture>) {
+        let column = self.column.cast::<Element>();
+        let pressed = column.and_then(|column| column.query_selector(":focus").ok().flatten());
+        if let Some(pressed) = pressed {
+            self.opener = Some(wasm_bindgen::JsCast::unchecked_into(pressed));
+            self.focus_picture = picture.is_some();
+        }
+        if picture.is_none()
+            && let Some(opener) = self.opener.take()
+        {
+            opener.focus().ok();
+        }
+        self.showing.choose(picture);
+    }
 }
 
 /// How long the picture of an event takes at normal speed.
-pub fn event_millis(_event: &StorageEvent) -> u32 {
-    1300
+pub fn event_millis(event: &StorageEvent) -> u32 {
+    match event {
+        StorageEvent::Read(report) => 1300 + 450 * report.files.len().min(8) as u32,
+        StorageEvent::Merged(_) => 5000,
+        StorageEvent::CompactionStarted { .. }
+        | StorageEvent::CompactionFinished { .. }
+        | StorageEvent::SnapshotTaken { .. }
+        | StorageEvent::SnapshotCleared { .. }
+        | StorageEvent::Emptied { .. }
+        | StorageEvent::Added { .. } => 2600,
+        _ => 1700,
+    }
 }

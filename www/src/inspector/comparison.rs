@@ -1,0 +1,89 @@
+//! One workload under every strategy: four tables that differ in nothing else, made by console commands.
+
+use std::fmt::Write;
+
+use ringlab_protocol::storage::TableHistory;
+use yew::prelude::*;
+
+use super::charts::{self, MEASURES, Series, swatch, times};
+use super::parts::{block, note, span};
+use super::scene::{Action, Scene};
+use super::strategy;
+use crate::icon;
+use crate::widgets::picker;
+
+/// Each workload as `sim load` names it, and as the list does.
+const WORKLOADS: [(&str, &str); 4] = [
+    ("overwrite", "Overwrite the same rows"),
+    ("append", "Append new rows"),
+    ("delete-heavy", "Write and delete"),
+    ("time-series", "Time series with a TTL"),
+];
+
+const STRATEGIES: [(&str, &str); 4] = [
+    ("stcs", "'class': 'SizeTieredCompactionStrategy'"),
+    ("lcs", "'class': 'LeveledCompactionStrategy'"),
+    ("twcs", "'class': 'TimeWindowCompactionStrategy'"),
+    ("ucs", "'class': 'UnifiedCompactionStrategy'"),
+];
+
+const ROWS: u32 = 2_000;
+const MOST_TABLES: usize = 6;
+
+pub fn view(scene: &Scene) -> Html {
+    let workload = WORKLOADS[scene.workload % WORKLOADS.len()].0;
+    let prefix = format!("{}_", workload.replace('-', "_"));
+    let all = &scene.storage.comparison;
+    let ours = |suffix| all.iter().find(|it| it.table.table.strip_prefix(&prefix) == Some(suffix));
+    let mut tables: Vec<&TableHistory> = STRATEGIES.iter().filter_map(|(suffix, _)| ours(*suffix)).collect();
+    let label = if tables.is_empty() { "Run under all four" } else { "Load more" };
+    if tables.is_empty() {
+        tables = all.iter().filter(|table| !table.history.is_empty()).take(MOST_TABLES).collect();
+    }
+    let script = scene.frame.table.as_ref().map(|table| script(&table.keyspace, &prefix, workload));
+    let options = WORKLOADS.map(|(_, name)| name.to_owned());
+    let series: Vec<Series> =
+        tables.iter().map(|it| Series { name: &it.table.table, points: &it.history }).collect();
+    html! {
+        <>
+            <div class="moves">
+                { picker("Workload", &options, scene.workload, scene.send.reform(Action::Workload)) }
+                { scene.command(icon::PLAY, label, script) }
+            </div>
+            if tables.len() < 2 {
+                <p class="lead">{ "No strategy is best at everything. This makes four tables that differ only in their strategy, and gives each the same writes." }</p>
+            } else {
+                { charts::view(&series) }
+                { block("rivals", tables.iter().enumerate().map(|(index, table)| rival(scene, index, table))) }
+                { note("Lower is better on all three.") }
+            }
+        </>
+    }
+}
+
+fn script(keyspace: &str, prefix: &str, workload: &str) -> String {
+    let mut script = String::new();
+    for (suffix, options) in STRATEGIES {
+        let table = format!("\"{keyspace}\".{prefix}{suffix}");
+        let columns = "sensor int, at int, reading int, PRIMARY KEY (sensor, at)";
+        writeln!(script, "CREATE TABLE IF NOT EXISTS {table} ({columns}) WITH compaction = {{{options}}};")
+            .ok();
+        writeln!(script, "sim load {table} --rows {ROWS} --workload {workload}").ok();
+    }
+    script
+}
+
+fn rival(scene: &Scene, index: usize, table: &TableHistory) -> Html {
+    let scores = table.history.last().into_iter().flat_map(|point| {
+        MEASURES.iter().map(
+            |measure| html! { <span>{ measure.name }{ " " }<b>{ times((measure.of)(point)) }</b></span> },
+        )
+    });
+    html! {
+        <section class="rival" data-table={table.table.table.clone()}>
+            <header>{ swatch(index) }<h3>{ table.strategy.kind.label() }</h3>{ span("minor", &table.table.table) }</header>
+            { block("rival-scores", scores) }
+            { strategy::groups(&table.strategy, &table.files, scene, false) }
+        </section>
+    }
+}

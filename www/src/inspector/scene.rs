@@ -1,0 +1,118 @@
+//! What every part of the inspector draws from, and what a click can ask for.
+
+use ringlab_protocol::storage::{ReadReport, Source, StorageEvent, StorageView};
+use ringlab_protocol::{Event, Frame, KeyLabel, NodeId, Timestamp, Watch};
+use yew::prelude::*;
+
+use super::picture::{Picture, Showing};
+use super::{Inspector, Props};
+use crate::state::Playing;
+use crate::widgets::button;
+
+#[derive(Clone)]
+pub enum Action {
+    Run(String),
+    /// A snapshot file's name and bytes.
+    Upload(String, Vec<u8>),
+    Show(Option<Picture>),
+    /// Follows a partition across its replicas.
+    Follow(Option<Vec<u8>>),
+    /// `None` goes wherever the action is.
+    Node(Option<NodeId>),
+    /// Lists the partitions of a memtable or file, from this one on.
+    Open(Option<Source>, u32),
+    /// Lists the rows of the followed partition, from this one on.
+    Rows(u32),
+    Workload(usize),
+}
+
+pub struct Scene<'a> {
+    pub frame: &'a Frame,
+    pub storage: &'a StorageView,
+    pub watch: &'a Watch,
+    pub now: Timestamp,
+    /// What the step on screen did to this table on this node.
+    pub events: Vec<&'a StorageEvent>,
+    pub showing: &'a Showing,
+    pub workload: usize,
+    pub send: &'a Callback<Action>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(props: &'a Props, inspector: &'a Inspector) -> Self {
+        Self {
+            frame: &props.frame,
+            storage: &props.frame.storage,
+            watch: &props.watch,
+            now: props.now,
+            events: props
+                .playing
+                .as_deref()
+                .map(|playing| events_here(playing, &props.frame))
+                .unwrap_or_default(),
+            showing: &inspector.showing,
+            workload: inspector.workload,
+            send: &inspector.send,
+        }
+    }
+
+    pub fn click(&self, action: Action) -> Callback<MouseEvent> {
+        self.send.reform(move |_| action.clone())
+    }
+
+    /// A button that runs a console command, and is unavailable without one.
+    pub fn command(&self, picture: &'static str, label: &str, command: Option<String>) -> Html {
+        button("button small", Some(picture), label, command.map(|command| self.click(Action::Run(command))))
+    }
+
+    /// `nodetool` for this node, with the keyspace and table after `words`.
+    pub fn nodetool(&self, words: &str) -> Option<String> {
+        let table = self.frame.table.as_ref().filter(|_| self.is_running(self.frame.node))?;
+        Some(format!("nodetool -h {} {words} {} {}", self.frame.node, table.keyspace, table.table))
+    }
+
+    pub fn is_running(&self, node: NodeId) -> bool {
+        self.frame.cluster.nodes.iter().any(|view| view.id == node && view.running)
+    }
+
+    pub fn follows(&self, key: &KeyLabel) -> bool {
+        self.watch.key.as_ref() == Some(&key.bytes)
+    }
+
+    pub fn happened(&self, test: fn(&StorageEvent) -> bool) -> bool {
+        self.events.iter().any(|event| test(event))
+    }
+
+    /// The read that this step made, if it made one.
+    pub fn reading(&self) -> Option<&'a ReadReport> {
+        self.events.iter().find_map(|event| match event {
+            StorageEvent::Read(report) => Some(report),
+            _ => None,
+        })
+    }
+}
+
+/// The events of a step that concern the frame's node and table.
+pub fn events_here<'a>(playing: &'a Playing, frame: &Frame) -> Vec<&'a StorageEvent> {
+    let events = playing.step.events.iter().filter_map(|event| match event {
+        Event::Storage(node, event) if *node == frame.node => Some(event),
+        _ => None,
+    });
+    events.filter(|event| concerns_table(event, frame)).collect()
+}
+
+fn concerns_table(event: &StorageEvent, frame: &Frame) -> bool {
+    let table = match event {
+        StorageEvent::Memorized { table, .. }
+        | StorageEvent::FlushStarted { table, .. }
+        | StorageEvent::FlushFinished { table, .. }
+        | StorageEvent::CompactionStarted { table, .. }
+        | StorageEvent::CompactionFinished { table, .. }
+        | StorageEvent::Added { table, .. } => table,
+        StorageEvent::Read(report) => &report.table,
+        StorageEvent::Merged(report) => &report.table,
+        // All tables share the commit log, and the snapshots of dropped tables stay in view.
+        _ => return true,
+    };
+    frame.table.as_ref() == Some(table)
+}

@@ -1,0 +1,192 @@
+//! How each compaction strategy sees its files: as tiers, levels, time windows or sharded levels.
+
+use ringlab_protocol::storage::{FileView, Fill, Group, StrategyKind, StrategyView};
+use yew::prelude::*;
+
+use super::charts::{self, Series};
+use super::parts::{block, count, heading, meter, note, relative, share, size, span};
+use super::scene::Scene;
+use crate::icon::{self, icon};
+use crate::widgets::{percent, thousands};
+
+/// More empty places than this are not drawn.
+const MOST_VACANCIES: u32 = 8;
+/// More shard boundaries than this would be a blur.
+const MOST_SHARDS: u32 = 64;
+
+/// Such as "size-tiered · 3 of 4 to compact".
+pub fn status(strategy: &StrategyView) -> String {
+    let nearest = strategy.groups.iter().max_by_key(|group| (fullness(group.fill) * 1000.0) as u32);
+    let progress = match nearest.map(|group| (group, group.fill)) {
+        _ if !strategy.enabled => " · paused".to_owned(),
+        Some((_, Fill::Files { have, threshold })) if threshold > 0 => {
+            format!(" · {have} of {threshold} to compact")
+        }
+        Some((group, Fill::Bytes { .. })) => format!(" · {} is {}", group.label, fill_words(group.fill)),
+        _ => String::new(),
+    };
+    format!("{}{progress}", strategy.kind.label())
+}
+
+fn fullness(fill: Fill) -> f64 {
+    match fill {
+        Fill::Files { have, threshold } => share(have.into(), threshold.into()),
+        Fill::Bytes { have, capacity } => share(have, capacity),
+    }
+}
+
+fn fill_words(fill: Fill) -> String {
+    match fill {
+        Fill::Files { have, threshold } => format!("{have} of {threshold}"),
+        Fill::Bytes { .. } => format!("{}% full", (fullness(fill) * 100.0).round() as u64),
+    }
+}
+
+fn rule(kind: StrategyKind) -> (&'static str, &'static str) {
+    match kind {
+        StrategyKind::SizeTiered => (
+            "Size-tiered. ",
+            "Files of a similar size share a tier. A full tier merges into one larger file.",
+        ),
+        StrategyKind::Leveled => (
+            "Leveled. ",
+            "Past level 0, the files of a level never overlap, so a read needs at most one from each. A full level pushes a file into the next.",
+        ),
+        StrategyKind::TimeWindow => (
+            "Time-window. ",
+            "A file belongs to the window of its newest write, and windows never mix, so expired data can go a whole file at a time.",
+        ),
+        StrategyKind::Unified => (
+            "Unified. ",
+            "A file's level comes from its density. Enough files over the same tokens merge, and the output is cut at shard boundaries.",
+        ),
+    }
+}
+
+pub fn view(scene: &Scene) -> Html {
+    let storage = scene.storage;
+    let (name, rule) = rule(storage.strategy.kind);
+    let (sign, label, verb) = if storage.strategy.enabled {
+        (icon::PAUSE, "Hold compaction", "disableautocompaction")
+    } else {
+        (icon::PLAY, "Resume compaction", "enableautocompaction")
+    };
+    let scale = format!(
+        "One stored byte counts as {} here, so that a few rows reach real thresholds.",
+        thousands(storage.size_scale.into())
+    );
+    html! {
+        <>
+            <p class="lead"><b>{ name }</b>{ rule }</p>
+            { groups(&storage.strategy, &storage.files, scene, true) }
+            if storage.size_scale > 1 { { note(&scale) } }
+            { heading("Amplification, as data is flushed") }
+            { charts::view(&[Series { name: storage.strategy.kind.label(), points: &storage.history }]) }
+            { block("moves", [scene.command(sign, label, scene.nodetool(verb))]) }
+        </>
+    }
+}
+
+/// Only the picture of the inspected table is `moving`, since other tables have files of the same names.
+pub fn groups(strategy: &StrategyView, files: &[FileView], scene: &Scene, moving: bool) -> Html {
+    if files.is_empty() {
+        return block("groups vacant", [note("No files yet.")]);
+    }
+    let largest = files.iter().map(|file| file.bytes).max().unwrap_or(1);
+    let by_token = matches!(strategy.kind, StrategyKind::Leveled | StrategyKind::Unified);
+    let mut groups: Vec<Html> = Vec::new();
+    for group in &strategy.groups {
+        let members: Vec<&FileView> =
+            files.iter().rev().filter(|file| group.files.contains(&file.id)).collect();
+        let blocks = Blocks { scene, moving, largest };
+        let shelf = if by_token { blocks.by_token(group, &members) } else { blocks.by_size(group, &members) };
+        let mut facts = format!("{} · {}", count(group.files.len() as u64, "file"), size(group.bytes));
+        if group.shards > 1 {
+            facts = format!("{facts} · {} shards", group.shards);
+        }
+        let fill = block("group-fill", [meter(fullness(group.fill)), span("minor", &fill_words(group.fill))]);
+        groups.push(block(
+            "group",
+            [block("group-name", [span("file-name", &group.label), span("minor", &facts), fill]), shelf],
+        ));
+    }
+    if strategy.kind == StrategyKind::TimeWindow {
+        groups.reverse();
+    }
+    let axis = match strategy.kind {
+        StrategyKind::SizeTiered => None,
+        StrategyKind::TimeWindow => Some(["older", "newer"]),
+        StrategyKind::Leveled | StrategyKind::Unified => Some(["lowest token", "highest token"]),
+    };
+    html! {
+        <div class="groups" data-strategy={strategy.kind.label()}>
+            { block("group-list", groups) }
+            { axis.map(|ends| block("group-axis", ends.map(|end| span("", end)))) }
+        </div>
+    }
+}
+
+/// Draws the files of one group.
+struct Blocks<'a> {
+    scene: &'a Scene<'a>,
+    moving: bool,
+    largest: u64,
+}
+
+impl Blocks<'_> {
+    /// Each file's area shows its size, and outlines show how many more would start a compaction.
+    fn by_size(&self, group: &Group, members: &[&FileView]) -> Html {
+        let style = |bytes| format!("--side:{}", (share(bytes, self.largest).sqrt() * 100.0) as u32);
+        let mut blocks: Vec<Html> = members.iter().map(|file| self.file(file, style(file.bytes))).collect();
+        if let Fill::Files { have, threshold } = group.fill {
+            let style = style(group.bytes / group.files.len().max(1) as u64);
+            let vacancies = 0..threshold.saturating_sub(have).min(MOST_VACANCIES);
+            blocks
+                .extend(vacancies.map(|_| html! { <span class="slab vacant" style={style.clone()}></span> }));
+        }
+        block("shelf", blocks)
+    }
+
+    /// Each file lies over its tokens, in the first lane where it overlaps no other.
+    fn by_token(&self, group: &Group, members: &[&FileView]) -> Html {
+        let mut lanes: Vec<Vec<(f64, f64)>> = Vec::new();
+        let mut blocks = Vec::new();
+        for file in members {
+            let (start, end) = file.span;
+            let free =
+                lanes.iter().position(|lane| lane.iter().all(|other| end < other.0 || other.1 < start));
+            let lane = free.unwrap_or_else(|| {
+                lanes.push(Vec::new());
+                lanes.len() - 1
+            });
+            lanes[lane].push(file.span);
+            blocks.push(
+                self.file(
+                    file,
+                    format!("left:{};width:{};--lane:{lane}", percent(start), percent(end - start)),
+                ),
+            );
+        }
+        let style = format!("--lanes:{};--shards:{}", lanes.len().max(1), group.shards.clamp(1, MOST_SHARDS));
+        html! { <div class="lanes" {style}>{ blocks }</div> }
+    }
+
+    fn file(&self, file: &FileView, style: String) -> Html {
+        let now = self.scene.now;
+        let expired = file.droppable_at.is_some_and(|at| at < now.seconds());
+        let expiry = file.droppable_at.map(|at| format!(", can be dropped whole {}", relative(at, now)));
+        let sign = match file.droppable_at {
+            _ if file.compacting => Some(icon::MERGE),
+            _ if expired => Some(icon::TOMBSTONE),
+            at => at.map(|_| icon::CLOCK),
+        };
+        let name = file.id.to_string();
+        html! {
+            <span class={classes!("slab", file.compacting.then_some("compacting"), expired.then_some("dead"))} {style}
+                data-file={name.clone()} title={format!("{name}, {}{}", size(file.bytes), expiry.unwrap_or_default())}
+                data-motion={self.moving.then(|| format!("slab/{name}"))} data-exit={self.moving.then_some("")}>
+                <span class="slab-name">{ sign.map(icon) }{ &name }</span>
+            </span>
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Each tombstone stands over what it hides, beside its way from the delete to the purge.
+
+use ringlab_protocol::storage::{Content, Fate, Purge, Source, TombstoneKind, TombstoneView};
+use ringlab_protocol::{Timestamp, plural};
+use yew::prelude::*;
+
+use super::chip::{Journey, identity};
+use super::parts::{LOCK, block, count, heading, note, relative, seconds_words, signed, source_name, span};
+use super::scene::{Action, Scene};
+use super::version::{kind_name, pill, scope_label};
+use crate::icon;
+use crate::widgets::percent;
+
+/// Each kind, what it covers of a partition drawn as four rows of three cells, and what writes it.
+const KINDS: [(TombstoneKind, &str, &str); 5] = [
+    (TombstoneKind::Cell, "M12 7h8v4h-8z", "Writing null, or a TTL running out"),
+    (
+        TombstoneKind::Collection,
+        "M22 7h2v4h-2zM25 7h2v4h-2zM28 7h2v4h-2z",
+        "Replacing a whole list, set or map",
+    ),
+    (TombstoneKind::Row, "M2 7h28v4H2z", "DELETE by the whole primary key"),
+    (TombstoneKind::Range, "M2 7h28v10H2z", "DELETE by a slice of rows"),
+    (TombstoneKind::Partition, "M2 1h28v22H2z", "DELETE by the partition key"),
+];
+const CELLS: &str = "M2 3h8m2 0h8m2 0h8M2 9h8m2 0h8m2 0h8M2 15h8m2 0h8m2 0h8M2 21h8m2 0h8m2 0h8";
+
+/// One line for the column, about the first tombstone in the memtable or else on disk.
+pub fn summary(scene: &Scene, in_memory: bool) -> Html {
+    let mut tombstones = scene.storage.tombstones.iter();
+    let Some(first) = tombstones.find(|it| (it.version.place.source == Source::Memtable) == in_memory) else {
+        return Html::default();
+    };
+    let text = format!("{}: {} · {}", first.key.text, title(first), first.version.fate);
+    html! {
+        <button type="button" class="countdown" onclick={scene.click(Action::Show(Some(super::Picture::Tombstones)))}>
+            { signed("", icon::TOMBSTONE, &text) }
+        </button>
+    }
+}
+
+fn title(tombstone: &TombstoneView) -> String {
+    match tombstone.version.content {
+        Content::Tombstone(kind) => kind.to_string(),
+        _ => "expired cell".to_owned(),
+    }
+}
+
+pub fn view(scene: &Scene) -> Html {
+    let storage = scene.storage;
+    let grace = seconds_words(storage.gc_grace_seconds);
+    let lead = match storage.tombstone_count {
+        0 => "No tombstones here. A delete cannot erase anything from a file, so it writes a marker over the data."
+            .to_owned(),
+        many => format!(
+            "{} here. Each is kept for gc_grace ({grace}), so that a replica that missed the delete can still learn of it.",
+            count(many, "tombstone")
+        ),
+    };
+    let more = storage.tombstone_count.saturating_sub(storage.tombstones.len() as u64);
+    html! {
+        <>
+            <p class="lead">{ lead }</p>
+            if !storage.tombstones.is_empty() { { next_moves(scene) } }
+            { block("graves", storage.tombstones.iter().map(|tombstone| grave(scene, tombstone))) }
+            if more > 0 { { note(&format!("And {}.", count(more, "more tombstone"))) } }
+            { purged(scene) }
+            <div class="kinds" data-motion="kinds">
+                { heading("What each kind covers of a partition") }
+                { block("kind-list", KINDS.iter().map(|(kind, _, cause)| {
+                    block("kind", [cover(*kind), span("kind-name", kind_name(*kind)), span("minor", cause)])
+                })) }
+            </div>
+        </>
+    }
+}
+
+/// The three things that a purge takes.
+fn next_moves(scene: &Scene) -> Html {
+    let tombstones = &scene.storage.tombstones;
+    let in_memory = scene.storage.memtable.contents.partitions > 0;
+    let seconds_left = tombstones.iter().filter_map(|tombstone| match tombstone.version.fate {
+        Fate::Dead(Purge::InGrace { seconds_left }) => Some(seconds_left),
+        _ => None,
+    });
+    let wait = seconds_left.min().map(|seconds| match seconds {
+        ..3_600 => format!("sim wait {}s", seconds + 1),
+        3_600..86_400 => format!("sim wait {}h", seconds / 3_600 + 1),
+        _ => format!("sim wait {}d", seconds / 86_400 + 1),
+    });
+    let compact = scene.nodetool("compact").filter(|_| scene.storage.file_count > 0);
+    block(
+        "moves",
+        [
+            scene.command(icon::FLUSH, "Flush it to disk", scene.nodetool("flush").filter(|_| in_memory)),
+            scene.command(icon::CLOCK, "Wait out gc_grace", wait),
+            scene.command(icon::MERGE, "Merge all files", compact),
+        ],
+    )
+}
+
+fn cover(kind: TombstoneKind) -> Html {
+    let covered = KINDS.iter().find(|(each, ..)| *each == kind).map(|(_, covered, _)| *covered);
+    html! {
+        <svg class="cover" viewBox="0 0 32 24" aria-hidden="true">
+            <path class="cells" d={CELLS} /><path class="covered" d={covered} />
+        </svg>
+    }
+}
+
+fn grave(scene: &Scene, tombstone: &TombstoneView) -> Html {
+    let version = &tombstone.version;
+    let kind = if let Content::Tombstone(kind) = version.content { kind } else { TombstoneKind::Cell };
+    let scope = scope_label(&tombstone.scope);
+    let place = format!("grave/{scope}/{}/{}", version.column, version.timestamp.0);
+    let (stage, sign, verdict) = standing(tombstone);
+    html! {
+        <article class="grave" data-key={tombstone.key.text.clone()} data-kind={kind_name(kind)} data-stage={stage}
+            data-motion={identity(&place, &tombstone.key)} data-exit="">
+            <button type="button" class="stone" onclick={scene.click(Action::Follow(Some(tombstone.key.bytes.clone())))}>
+                { cover(kind) }
+                { span("stone-key", &tombstone.key.text) }
+                { span("stone-scope", format!("{scope} {}", version.column).trim()) }
+            </button>
+            <div class="grave-story">
+                <div class="grave-title">
+                    <b>{ title(tombstone) }</b>{ " " }{ span("minor", &format!("in {}", version.place.source)) }
+                    { span("grave-clock", &clock(tombstone, scene.now)) }
+                </div>
+                { track(tombstone, scene) }
+                { signed("grave-verdict", sign, &verdict) }
+            </div>
+            { buried(tombstone) }
+        </article>
+    }
+}
+
+/// How far a tombstone has come, with a sign and a sentence for it.
+fn standing(tombstone: &TombstoneView) -> (&'static str, &'static str, String) {
+    let fate = tombstone.version.fate;
+    let on_disk = matches!(tombstone.version.place.source, Source::File(_));
+    match fate {
+        Fate::Dead(Purge::InGrace { .. }) => ("grace", icon::CLOCK, format!("Kept: {fate}.")),
+        Fate::Dead(Purge::Blocked { .. }) if on_disk => {
+            ("blocked", LOCK, format!("Blocked: {fate}. The two must be compacted together."))
+        }
+        Fate::Dead(Purge::Unrepaired) => ("blocked", LOCK, format!("Blocked: {fate}.")),
+        Fate::Dead(_) if on_disk => {
+            ("purgeable", icon::CHECK, "The next compaction of its file purges it.".to_owned())
+        }
+        Fate::Dead(_) => ("blocked", LOCK, "Only compaction purges, so it must be flushed first.".to_owned()),
+        _ => ("purgeable", icon::CHECK, format!("No longer needed: {fate}.")),
+    }
+}
+
+/// The time left until gc_grace ends, to the second.
+fn clock(tombstone: &TombstoneView, now: Timestamp) -> String {
+    let left = tombstone.grace_ends.0.saturating_sub(now.seconds().0).max(0);
+    format!("{}d {:02}:{:02}:{:02}", left / 86_400, left / 3_600 % 24, left / 60 % 60, left % 60)
+}
+
+fn track(tombstone: &TombstoneView, scene: &Scene) -> Html {
+    let (now, ends) = (scene.now, tombstone.grace_ends);
+    let began = tombstone.version.ends.unwrap_or(ends);
+    let passed = if now.seconds() > ends {
+        1.0
+    } else {
+        (now.seconds().0 - began.0) as f64 / (ends.0 - began.0).max(1) as f64
+    };
+    let verb = if matches!(tombstone.version.content, Content::Tombstone(_)) { "deleted" } else { "expired" };
+    html! {
+        <div class="life" style={format!("--passed:{}", percent(passed))}>
+            <div class="life-grace"><i></i></div>
+            <div class="life-purge"></div>
+            <div class="life-names">
+                { span("", &format!("{verb} {}", relative(began, now))) }{ span("", "gc_grace ends") }
+            </div>
+            { span("life-end", "purge") }
+        </div>
+    }
+}
+
+fn buried(tombstone: &TombstoneView) -> Html {
+    if tombstone.hides.is_empty() {
+        return block("buried", [span("minor", "Hides nothing on this node, but may on another replica.")]);
+    }
+    let hidden = tombstone.hides.iter().map(|(scope, version)| {
+        let place = format!("{} in {}", scope_label(scope), source_name(version.place.source));
+        block("remains", [pill(version, Journey::default()), span("minor", &place)])
+    });
+    block("buried", std::iter::once(span("buried-name", "hides")).chain(hidden))
+}
+
+/// What the last compaction did away with.
+fn purged(scene: &Scene) -> Html {
+    let compaction = scene.storage.compaction.as_ref().filter(|compaction| compaction.finished);
+    let Some(merge) = compaction.and_then(|it| it.merge.as_ref()).filter(|merge| merge.tally.purged > 0)
+    else {
+        return Html::default();
+    };
+    let gone = merge.samples.iter().filter(|partition| {
+        let mut versions = partition.rows.iter().flat_map(|row| &row.versions);
+        versions.any(|version| version.fate == Fate::Dead(Purge::Allowed))
+    });
+    let text = format!("The last compaction purged {}.", plural(merge.tally.purged, "tombstone"));
+    html! {
+        <div class="purged" data-testid="purged" data-motion="purged" data-turn="30">
+            { block("plots", gone.map(|partition| block("plot", [span("stone-key", &partition.key.text)]))) }
+            <p><b>{ text }</b>{ " Nothing now remembers the delete: a replica that missed it can bring the data back." }</p>
+        </div>
+    }
+}
