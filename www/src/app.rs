@@ -66,7 +66,8 @@ impl Component for App {
         let step = state.playing.as_ref().map(|playing| format!("--step:{}ms", playing.millis));
         let busy = state.frame.is_none() || state.is_busy();
         html! {
-            <div class="ringlab" ref={&self.root} style={step} data-busy={busy.to_string()}>
+            <div class="ringlab" ref={&self.root} style={step} data-busy={busy.to_string()}
+                data-waiting={state.is_waiting().to_string()}>
                 <div class="layout">
                     { header::view(state, dispatch, &self.root) }
                     <main class="panes">

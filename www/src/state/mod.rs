@@ -123,8 +123,12 @@ impl State {
 
     /// Whether a command is running or waiting, or the playhead is on its way somewhere.
     pub fn is_busy(&self) -> bool {
-        self.playhead.status != Status::Idle
-            || self.queue.iter().chain(&self.asked).any(|request| !pace::is_idle_tick(request))
+        self.playhead.status != Status::Idle || self.is_waiting()
+    }
+
+    /// Whether the engine owes an answer to anything but the ticking of the clock.
+    pub fn is_waiting(&self) -> bool {
+        self.queue.iter().chain(&self.asked).any(|request| !pace::is_idle_tick(request))
     }
 
     fn set_watch(&mut self, watch: Watch) {

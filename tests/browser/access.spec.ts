@@ -1,0 +1,66 @@
+// Themes, keyboards, small screens and reduced motion.
+
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+
+import { expect, test } from "./playground.ts";
+
+async function violations(page: Page): Promise<string[]> {
+  const { violations } = await new AxeBuilder({ page }).options({ rules: { "target-size": { enabled: true } } }).analyze();
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`axe finds nothing in the ${colorScheme} theme`, async ({ lab, page }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await lab.run("nodetool status\nSELECT * FROM users LIMIT 2; SELECT nmae FROM users;");
+    expect(await violations(page)).toEqual([]);
+
+    await lab.submit("DELETE FROM users WHERE name = 'Jürgen';");
+    await lab.stepUntil(page.getByRole("button", { name: /^Drop the delete/ }));
+    expect(await violations(page)).toEqual([]);
+
+    await lab.button("Trace").click();
+    await lab.button("6 nodes · Murmur3").click();
+    expect(await violations(page)).toEqual([]);
+  });
+}
+
+test("the theme button overrides the system's theme", async ({ lab, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await lab.button("Switch between light and dark").click();
+  await expect(page.locator(".console")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+});
+
+test("the keyboard alone selects a node and stops it", async ({ lab, page }) => {
+  await lab.input.focus();
+  const tabTo = async (name: string) => {
+    const focused = page.getByRole("button", { name, exact: true }).and(page.locator(":focus"));
+    for (let tabs = 0; tabs < 20 && (await focused.count()) === 0; tabs++) await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+  };
+  await tabTo("node4, up");
+  await expect(lab.node("node4")).toHaveAttribute("aria-pressed", "true");
+  await tabTo("Stop node4");
+  await expect(lab.node("node4")).toHaveAccessibleName("node4, down");
+});
+
+test("with reduced motion nothing moves, and every fact is still drawn", async ({ lab, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await lab.button("Insert a row").click();
+  await lab.stepUntil(page.getByRole("button", { name: /^Drop the write/ }));
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+  await expect(page.locator(".token-card")).toBeVisible();
+  await expect(page.locator(".role", { hasText: "replica" })).toHaveCount(3);
+});
+
+for (const width of [360, 640, 1280]) {
+  test(`nothing sticks out of a page ${width} pixels wide`, async ({ lab, page }) => {
+    await page.setViewportSize({ width, height: 720 });
+    await lab.run("nodetool status");
+    for (const part of ["html", ".panes", ".header", ".controls"]) {
+      expect(await page.locator(part).evaluate((box) => box.scrollWidth - box.clientWidth), part).toBe(0);
+    }
+    await expect(lab.button("Pause")).toBeInViewport({ ratio: 1 });
+  });
+}
