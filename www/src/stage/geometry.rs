@@ -182,11 +182,15 @@ impl Placer {
         size: Point,
         needed: bool,
     ) -> Option<Point> {
-        const TURNS: [f64; 12] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6, PI, 2.4, -2.4];
+        const TURNS: [f64; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6];
+        let near = TURNS[..if needed { TURNS.len() } else { 5 }].iter().map(|turn| (distance, *turn));
+        const FAR: [(f64, f64); 7] =
+            [(40.0, 0.0), (70.0, 0.0), (45.0, 1.2), (45.0, -1.2), (90.0, 1.3), (90.0, -1.3), (0.0, PI)];
+        let far = FAR.iter().filter(|_| needed).map(|(further, turn)| (distance + further, *turn));
         let mut best = (f64::INFINITY, anchor);
-        for turn in &TURNS[..if needed { TURNS.len() } else { 5 }] {
-            let centre = self.on_stage(beside(anchor, distance, direction.turned(*turn), size), size);
-            let covered: f64 = self.taken.iter().map(|&other| overlap((centre, size), other)).sum();
+        for (distance, turn) in near.chain(far) {
+            let centre = self.on_stage(beside(anchor, distance, direction.turned(turn), size), size);
+            let covered = self.covered(centre, size);
             if covered < best.0 {
                 best = (covered, centre);
             }
@@ -194,6 +198,11 @@ impl Placer {
         let centre = (needed || best.0 == 0.0).then_some(best.1)?;
         self.take(centre, size);
         Some(centre)
+    }
+
+    /// The area that a box would share with those already placed.
+    pub fn covered(&self, centre: Point, size: Point) -> f64 {
+        self.taken.iter().map(|&other| overlap((centre, size), other)).sum()
     }
 
     fn on_stage(&self, centre: Point, size: Point) -> Point {

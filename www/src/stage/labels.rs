@@ -1,10 +1,10 @@
 //! The words beside each node: its part in the request, its troubles, and its token or share.
 
-use ringlab_protocol::{NodeView, Verdict, duration_words, plural};
+use ringlab_protocol::{NodeView, Party, Verdict, duration_words, plural};
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
-use super::picture::{Scene, plate, shortened, text, text_width};
+use super::picture::{Scene, path, plate, shortened, text, text_width};
 use super::{nodes, walk};
 use crate::widgets::{node_colour, percent};
 
@@ -29,6 +29,7 @@ pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
         Some(html! {
             <g key={node.id.0} class={classes!("role", turn.map(|_| "awaiting"))} transform={centre.translate()} {style}
                 data-role-of={node.id.to_string()}>
+                { path("role-tie", format!("M0 0L{}", scene.layout.edge(Party::Node(node.id), centre) - centre)) }
                 { plate(size, 7.0) }
                 <>{ for lines }</>
             </g>
@@ -49,11 +50,18 @@ pub fn captions(scene: &Scene, placer: &mut Placer) -> Html {
     captions.collect()
 }
 
+/// On the node's spoke: outside the ring, but for the share of a node that stands inside it.
 fn place(scene: &Scene, node: &NodeView, size: Point, needed: bool, placer: &mut Placer) -> Option<Point> {
     let seat = scene.layout.seat(node.id);
     let ring = &scene.layout.rings[seat.ring];
-    let direction = ring.track.outwards(seat.position) * if ring.gathers_shares() { -1.0 } else { 1.0 };
-    placer.place(seat.centre, seat.radius + 9.0, direction, size, needed)
+    let outwards = ring.track.outwards(seat.position);
+    match (ring.gathers_shares(), needed) {
+        (false, _) => placer.place(seat.centre, seat.radius + 9.0, outwards, size, needed),
+        (true, true) => {
+            placer.place(ring.track.at(seat.position, 0.0), ring.half_band() + 9.0, outwards, size, true)
+        }
+        (true, false) => placer.place(seat.centre, seat.radius + 9.0, outwards * -1.0, size, false),
+    }
 }
 
 fn lines(scene: &Scene, node: &NodeView) -> Vec<Line> {

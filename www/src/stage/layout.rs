@@ -9,8 +9,8 @@ use crate::widgets::distinct;
 
 pub const CLIENT_SIZE: Point = point(84.0, 34.0);
 const LARGEST_NODE: f64 = 31.0;
-/// Room above the rings for the tabs and the tally.
-const HEADROOM: f64 = 14.0;
+/// Room above several rings for the tabs and the tally.
+const HEADROOM: f64 = 30.0;
 
 /// One datacenter.
 pub struct Ring {
@@ -67,20 +67,18 @@ pub struct Layout {
 impl Layout {
     pub fn new(cluster: &ClusterView, size: Point, bend: f64) -> Self {
         let names = distinct(cluster.nodes.iter().map(|node| node.datacenter.as_str()));
-        let below = point(size.x / 2.0, size.y - 30.0);
-        let mut layout = Self { size, bend, rings: Vec::new(), seats: Vec::new(), client: below };
+        let (circles, client) = circles(names.len(), size);
+        let client = point(size.x / 2.0, size.y - 30.0).towards(client, bend);
+        let mut layout = Self { size, bend, rings: Vec::new(), seats: Vec::new(), client };
         layout.seats.resize(cluster.nodes.len(), Seat::default());
-        for (index, name) in names.iter().enumerate() {
-            let (circle, line) = (circle(index, names.len(), size), line(index, names.len(), size));
+        for (index, (name, circle)) in names.iter().zip(circles).enumerate() {
+            let line = line(index, names.len(), size);
             let length = line.length + (circle.length - line.length) * bend;
             layout.add_ring(
                 cluster,
                 name,
                 Track { centre: line.centre.towards(circle.centre, bend), length, bend },
             );
-            if names.len() == 1 {
-                layout.client = below.towards(circle.centre, bend);
-            }
         }
         layout
     }
@@ -102,7 +100,7 @@ impl Layout {
         let largest = LARGEST_NODE.min(12.0 + track.length / 55.0);
         ring.nodes_out = if on_tokens { 0.0 } else { -(largest * 1.4 + 20.0) };
         let spacing = if on_tokens { narrowest } else { even } / track.span(1.0, ring.nodes_out);
-        ring.node_radius = (spacing * 0.38).min(largest).max(6.0);
+        ring.node_radius = (spacing * 0.33).min(largest).max(6.0);
 
         let mut shares = 0.0;
         for (index, node) in members.iter().enumerate() {
@@ -124,6 +122,16 @@ impl Layout {
         self.seats.get(node.index()).copied().unwrap_or_default()
     }
 
+    /// `place`, moved in `direction` as far as it takes to be `gap` clear of every node.
+    pub fn clear_of_nodes(&self, mut place: Point, direction: Point, gap: f64) -> Point {
+        for seat in &self.seats {
+            while (place - seat.centre).length() < seat.radius + gap {
+                place = place + direction * 2.0;
+            }
+        }
+        place
+    }
+
     pub fn centre(&self, party: Party) -> Point {
         match party {
             Party::Client => self.client,
@@ -142,20 +150,35 @@ impl Layout {
     }
 }
 
-/// One ring fills the stage. Several share a grid, with the client beneath them.
-fn circle(index: usize, count: usize, size: Point) -> Track {
-    let (floor, margin) = if count == 1 { (0.0, point(68.0, 70.0)) } else { (50.0, point(46.0, 52.0)) };
-    let cell = |columns: usize| {
-        point(size.x / columns as f64, (size.y - HEADROOM - floor) / count.div_ceil(columns) as f64)
-    };
-    let radius = |columns| (cell(columns).x / 2.0 - margin.x).min(cell(columns).y / 2.0 - margin.y);
+/// The rings, and the client's place. One ring fills the stage with the client at its centre, two
+/// take opposite corners, and more share a grid with the client beneath them.
+fn circles(count: usize, size: Point) -> (Vec<Track>, Point) {
+    const MARGIN: f64 = 58.0;
+    let circle =
+        |centre, cell: f64| Track { centre, length: (cell / 2.0 - MARGIN).max(30.0) * TAU, bend: 1.0 };
+    if count == 1 {
+        let centre = size * 0.5;
+        return (vec![circle(centre, (size.x - 24.0).min(size.y - size.y / 30.0))], centre);
+    }
+    let room = point(size.x, size.y - HEADROOM - 30.0);
+    if count == 2 {
+        let cell = (room.x + room.y - (2.0 * room.x * room.y).sqrt()).min(room.x).min(room.y);
+        let corner = point(cell, cell) * 0.5;
+        let centres = [corner, room - corner].map(|centre| centre + point(0.0, HEADROOM));
+        let client = point(((size.x - cell) / 2.0).max(CLIENT_SIZE.x), (HEADROOM + cell + size.y) / 2.0);
+        return (centres.map(|centre| circle(centre, cell)).to_vec(), client);
+    }
+    let cell = |columns: usize| point(room.x / columns as f64, room.y / count.div_ceil(columns) as f64);
+    let side = |columns| cell(columns).x.min(cell(columns).y);
     let columns =
-        (1..=count).fold(1, |best, columns| if radius(columns) > radius(best) { columns } else { best });
-    let (row, cell) = (index / columns, cell(columns));
-    let in_row = columns.min(count - row * columns);
-    let x = size.x / 2.0 + ((index % columns) as f64 - (in_row - 1) as f64 / 2.0) * cell.x;
-    let centre = point(x, HEADROOM + (row as f64 + 0.5) * cell.y);
-    Track { centre, length: radius(columns).max(30.0) * TAU, bend: 1.0 }
+        (1..=count).fold(1, |best, columns| if side(columns) > side(best) { columns } else { best });
+    let circles = (0..count).map(|index| {
+        let (row, column) = (index / columns, index % columns);
+        let in_row = columns.min(count - row * columns);
+        let x = size.x / 2.0 + (column as f64 - (in_row - 1) as f64 / 2.0) * cell(columns).x;
+        circle(point(x, HEADROOM + (row as f64 + 0.5) * cell(columns).y), side(columns))
+    });
+    (circles.collect(), point(size.x / 2.0, size.y - 20.0))
 }
 
 fn line(index: usize, count: usize, size: Point) -> Track {

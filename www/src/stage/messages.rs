@@ -6,8 +6,8 @@
 use ringlab_protocol::{ClusterEvent, LossReason, MessageView, Party, Verb};
 use yew::prelude::*;
 
-use super::geometry::{Point, arrowhead, point};
-use super::layout::Layout;
+use super::geometry::{Placer, Point, arrowhead, point};
+use super::layout::{CLIENT_SIZE, Layout};
 use super::picture::{Scene, glyph, path, plate, pressable, text, text_width};
 use crate::icon;
 use crate::state::Action;
@@ -35,15 +35,19 @@ pub fn look(verb: Verb) -> (&'static str, &'static str) {
     }
 }
 
-/// The messages in flight, and those whose flight ends in this step.
-fn travellers<'a>(scene: &'a Scene) -> impl Iterator<Item = (&'a MessageView, Fate)> {
+/// The messages in flight and those whose flight ends in this step, in the order sent.
+fn travellers<'a>(scene: &'a Scene) -> Vec<(&'a MessageView, Fate)> {
     let ending = scene.events().filter_map(|event| match event {
         ClusterEvent::Delivered(message) => Some((message, Fate::Delivered)),
         ClusterEvent::Lost(message, reason) => Some((message, Fate::Lost(*reason))),
         _ => None,
     });
     let flying = scene.cluster.in_flight.iter().map(|message| (message, Fate::InFlight));
-    ending.take(MOST_PILLS).chain(flying.take(MOST_PILLS))
+    let mut all: Vec<(&MessageView, Fate)> = Vec::new();
+    for traveller in ending.take(MOST_PILLS).chain(flying.take(MOST_PILLS)) {
+        all.insert(all.partition_point(|(other, _)| other.id < traveller.0.id), traveller);
+    }
+    all
 }
 
 /// The lines under the pills, and faint ones where the request's messages have been.
@@ -58,7 +62,7 @@ pub fn routes(scene: &Scene) -> Html {
     }
     let trails: String =
         trails.into_iter().map(|(from, to)| Route::new(&scene.layout, from, to).line()).collect();
-    let live = travellers(scene).map(|(message, fate)| {
+    let live = travellers(scene).into_iter().map(|(message, fate)| {
         let route = Route::new(&scene.layout, message.from, message.to);
         html! {
             <g key={key(scene, message, fate)} class={classes!("route", motion(scene, message, fate))}>
@@ -71,17 +75,21 @@ pub fn routes(scene: &Scene) -> Html {
 }
 
 pub fn pills(scene: &Scene) -> Html {
-    let mut drawn: Vec<(Party, Party)> = Vec::new();
-    let pills = travellers(scene).map(|(message, fate)| {
-        // Messages on one route queue up behind each other.
-        let ends = (message.from, message.to);
-        let ahead = drawn.iter().filter(|other| **other == ends).count();
-        drawn.extend((fate == Fate::InFlight).then_some(ends));
-        let rest = if message.from == message.to { 50 } else { 56 } - 13 * ahead.min(3);
-        let line = Route::new(&scene.layout, message.from, message.to).line();
+    const RESTS: [u32; 6] = [54, 38, 70, 26, 82, 62];
+    const SIZE: Point = point(88.0, 26.0);
+    let mut placer = Placer::new(scene.layout.size);
+    placer.take(scene.layout.client, CLIENT_SIZE);
+    let pills = travellers(scene).into_iter().map(|(message, fate)| {
+        let route = Route::new(&scene.layout, message.from, message.to);
+        let at = |percent: u32| route.at(f64::from(percent) / 100.0);
+        let rest =
+            RESTS.into_iter().min_by_key(|rest| placer.covered(at(*rest), SIZE) as u32).unwrap_or_default();
+        if fate != Fate::Delivered {
+            placer.take(at(rest), SIZE);
+        }
         html! {
             <g key={key(scene, message, fate)} class={classes!("traveller", motion(scene, message, fate))}
-                style={format!("offset-path:path('{line}');--rest:{rest}%")}>
+                style={format!("offset-path:path('{}');--rest:{rest}%", route.line())}>
                 { pill(scene, message, fate) }
             </g>
         }
@@ -162,6 +170,15 @@ impl Route {
         Self { start: layout.edge(from, controls[0]), controls, end: layout.edge(to, controls[1]) }
     }
 
+    fn at(&self, part: f64) -> Point {
+        let [a, b] = self.controls;
+        let middle = a.towards(b, part);
+        self.start
+            .towards(a, part)
+            .towards(middle, part)
+            .towards(middle.towards(b.towards(self.end, part), part), part)
+    }
+
     fn line(&self) -> String {
         format!("M{}C{} {} {}", self.start, self.controls[0], self.controls[1], self.end)
     }
@@ -176,7 +193,9 @@ fn bow(layout: &Layout, from: Party, to: Party) -> Point {
         return left * (length * 0.05);
     }
     let from_client = a.towards(b, 0.5) - layout.client;
-    let swerve = if from_client.length() < 30.0 { left * 66.0 } else { left * (length * 0.05) };
+    // Between close neighbours a pill would cover both, so the route loops towards the client.
+    let detour = from_client.unit() * -(170.0 - length).max(0.0) * layout.bend;
+    let swerve = if from_client.length() < 30.0 { left * 66.0 } else { left * (length * 0.05) + detour };
     let level = (a.y - b.y).abs() < length / 2.0;
-    swerve + point(0.0, if level { 56.0 + length * 0.2 } else { 0.0 }) * (1.0 - layout.bend)
+    swerve + point(0.0, if level { 80.0 + length * 0.25 } else { 0.0 }) * (1.0 - layout.bend)
 }

@@ -26,15 +26,10 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
 
 fn partition(scene: &Scene, ring: &Ring, dot: &KeyDot, named: bool, placer: &mut Placer) -> Html {
     let key = &dot.key;
-    let mut centre = ring.track.at(key.position, -ring.half_band() - 9.0);
     let inwards = ring.track.outwards(key.position) * -1.0;
-    // A dot that a node would hide moves in, along its own spoke.
-    for node in scene.cluster.nodes.iter().filter(|_| !ring.gathers_shares()) {
-        let seat = scene.layout.seat(node.id);
-        while (centre - seat.centre).length() < seat.radius + 12.0 {
-            centre = centre + inwards * 2.0;
-        }
-    }
+    let gap = if ring.gathers_shares() { 0.0 } else { 12.0 };
+    let centre =
+        scene.layout.clear_of_nodes(ring.track.at(key.position, -ring.half_band() - 9.0), inwards, gap);
     let name = shortened(&key.text, 10);
     let size = point(text_width(&name, 12.0), 14.0);
     let name_at = named.then(|| placer.place(centre, 8.0, inwards, size, false)).flatten();
@@ -59,13 +54,18 @@ fn owner(scene: &Scene, ring: &Ring, dot: &KeyDot) -> ringlab_protocol::NodeId {
 
 fn density(ring: &Ring, counts: &[u32]) -> Html {
     let fullest = f64::from(counts.iter().copied().max().unwrap_or(0).max(1));
-    let tallest = if ring.gathers_shares() { 16.0 } else { ring.track.length / 45.0 };
+    let tallest = if ring.gathers_shares() { 11.0 } else { ring.track.length / 45.0 };
     let span = 1.0 / counts.len() as f64;
     let bars = counts.iter().enumerate().filter(|(_, count)| **count > 0).map(|(index, &count)| {
         let (start, height) = (index as f64 * span, (f64::from(count) / fullest * tallest).max(1.5));
         let data = ring.track.arc(start + span * 0.1, span * 0.8, -ring.half_band() - 3.0 - height / 2.0);
-        let style =
-            format!("{};stroke-width:{}px", node_colour(ring.owner(start + span / 2.0)), Units(height));
+        // Among vnodes, a bar spans the ranges of many owners.
+        let colour = if ring.gathers_shares() {
+            "--node:var(--muted)".into()
+        } else {
+            node_colour(ring.owner(start + span / 2.0))
+        };
+        let style = format!("{colour};stroke-width:{}px", Units(height));
         html! { <path class="density" d={data} {style} /> }
     });
     bars.collect()

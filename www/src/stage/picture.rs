@@ -56,12 +56,12 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
     placer.take(layout.client, CLIENT_SIZE);
     for node in &scene.cluster.nodes {
         let seat = layout.seat(node.id);
-        placer.take(seat.centre, point(seat.radius, seat.radius) * 1.6);
+        placer.take(seat.centre, point(seat.radius, seat.radius) * 1.8);
     }
     // Whatever is placed first gets the best of the room.
     let walk = walk::view(scene, &mut placer);
-    let roles = labels::roles(scene, &mut placer);
     let token = token::view(scene, &mut placer);
+    let roles = labels::roles(scene, &mut placer);
     let ranges = ranges::view(scene, &mut placer);
     let captions = labels::captions(scene, &mut placer);
     let partitions = partitions::view(scene, &mut placer);

@@ -11,7 +11,8 @@ use crate::widgets::node_colour;
 pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
     let rings = scene.layout.rings.iter().map(|ring| {
         html! {
-            <g class="ring" data-datacenter={ring.name.clone()} style={format!("--band:{}px", Units(ring.half_band() * 2.0))}>
+            <g class={classes!("ring", ring.gathers_shares().then_some("vnodes"))}
+                data-datacenter={ring.name.clone()} style={format!("--band:{}px", Units(ring.half_band() * 2.0))}>
                 { band(scene, ring) }
                 { landing(scene, ring) }
                 { scan(scene, ring) }

@@ -139,7 +139,10 @@ impl Viewport {
     fn canvas(&self, props: &Props) -> Html {
         let Props { frame, playing, watch, dispatch } = props;
         // Text grows with the stage, for a projector, but shrinks only so far.
-        let scale = (self.size.x.min(self.size.y) / 600.0).clamp(0.84, 2.0);
+        let several_rings =
+            frame.cluster.nodes.windows(2).any(|pair| pair[0].datacenter != pair[1].datacenter);
+        let (natural, least) = if several_rings { (760.0, 0.72) } else { (600.0, 0.84) };
+        let scale = (self.size.x.min(self.size.y) / natural).clamp(least, 2.0);
         let size = self.size * (1.0 / scale);
         let bend = self.rolled * self.rolled * (3.0 - 2.0 * self.rolled);
         let (cluster, playing) = (&frame.cluster, playing.as_deref());

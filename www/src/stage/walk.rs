@@ -10,7 +10,7 @@ use crate::icon;
 use crate::widgets::node_colour;
 
 /// How far outside the band the walk is drawn.
-const OUT: f64 = 28.0;
+pub const OUT: f64 = 28.0;
 const BEAD_RADIUS: f64 = 11.0;
 
 pub fn is_walking(scene: &Scene) -> bool {
