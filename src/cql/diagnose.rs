@@ -18,7 +18,7 @@ const SQL_HABITS: [(&str, &str); 9] = [
     ("between", "CQL has no BETWEEN. Write both bounds: c >= 1 AND c <= 9."),
     ("having", "CQL has no HAVING. Filter the groups in your application."),
     ("offset", "CQL has no OFFSET. Go on from the last row seen: WHERE clustering_column > its value."),
-    ("database databases", "What SQL calls a database is a keyspace in CQL."),
+    ("database databases schema", "What SQL calls a database is a keyspace in CQL."),
     ("foreign references unique auto_increment default check constraint", NO_CONSTRAINTS),
     ("not", "CQL has no NOT, NOT IN or NOT NULL: it finds rows by what they hold, not by what they lack."),
     (

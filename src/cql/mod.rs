@@ -33,11 +33,6 @@ pub fn parse(text: &str) -> Result<ast::Statement<'_>> {
     })
 }
 
-/// Parses what follows `WHERE`, which is how a materialized view remembers its filter.
-pub fn parse_relations(text: &str) -> Result<Vec<ast::Relation<'_>>> {
-    Parser::new(text).relations()
-}
-
 /// All that the grammar allows for the token at `offset`, which may be the end of the text.
 pub fn expected_at(text: &str, offset: usize) -> Vec<Expected> {
     Parser::expected_at(text, offset)

@@ -8,6 +8,7 @@
 //! index decides which queries are allowed, and the rows are then found by filtering.
 
 mod context;
+pub mod ddl;
 pub mod functions;
 pub mod lookup;
 mod plan;
@@ -24,6 +25,7 @@ use crate::error::{Error, Result};
 
 pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
     match statement {
+        Statement::Define(definition) => ddl::plan(definition, cx),
         Statement::Use(name) => lookup::keyspace_to_use(name, cx).map(Plan::Use),
         Statement::Truncate(name) => Ok(Plan::Truncate(cx.table(name)?.clone())),
         _ => Err(Error::not_simulated("This statement is not simulated")),

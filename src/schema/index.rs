@@ -1,7 +1,8 @@
 //! Secondary indexes.
 
-use super::{ColumnId, OptionMap};
+use super::{ColumnId, OptionMap, Table};
 pub use crate::cql::ast::IndexTarget;
+use crate::cql::quote_name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Index {
@@ -12,6 +13,17 @@ pub struct Index {
     pub kind: IndexKind,
     /// The options that it was created with, and `class_name` if it is not a legacy index.
     pub options: OptionMap,
+}
+
+impl Index {
+    /// What it covers, as in `CREATE INDEX`: `name` or `keys(name)`.
+    pub fn target_text(&self, table: &Table) -> String {
+        let column = quote_name(table.column_by_id(self.column).map_or("", |column| &column.name));
+        match self.target {
+            IndexTarget::Simple => column.into_owned(),
+            part => format!("{}({column})", part.name()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

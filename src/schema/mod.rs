@@ -10,6 +10,7 @@ mod compaction;
 mod index;
 mod options;
 mod resolve;
+pub mod system;
 mod table;
 
 use std::collections::BTreeMap;
@@ -19,7 +20,8 @@ pub use compaction::{
     CompactionOptions, Leveled, OverlapInclusion, SizeTiered, Strategy, TimeWindow, Unified,
 };
 pub use index::{Index, IndexKind, IndexTarget, SaiOptions, Similarity};
-pub use options::{Caching, ReadRepair, SpeculativeRetry, TableOptions};
+pub use options::{Caching, OptionValue, ReadRepair, SpeculativeRetry, TableOptions};
+pub use resolve::class_name;
 pub use table::{Column, ColumnId, ColumnKind, DroppedColumn, Predicate, Table, TableId, View};
 
 use crate::ring::Replication;
@@ -28,8 +30,9 @@ use crate::types::UserType;
 /// Options as Cassandra stores and prints them.
 pub type OptionMap = BTreeMap<String, String>;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Schema {
+    system: Rc<BTreeMap<String, Rc<Keyspace>>>,
     keyspaces: Rc<BTreeMap<String, Rc<Keyspace>>>,
     tables_created: u32,
 }
@@ -50,15 +53,57 @@ impl Keyspace {
         Self { name, replication, durable_writes: true, tables: BTreeMap::new(), types: BTreeMap::new() }
     }
 
+    /// Adds the table or view, or replaces the one of that name.
+    pub fn put_table(&mut self, table: Table) {
+        self.tables.insert(table.name.clone(), Rc::new(table));
+    }
+
+    /// The replication as Cassandra stores it.
+    pub fn replication_options(&self) -> OptionMap {
+        let (class, mut options) = match &self.replication {
+            Replication::Local => ("Local", OptionMap::new()),
+            Replication::Simple { factor } => {
+                ("Simple", option_map(&[("replication_factor", &factor.to_string())]))
+            }
+            Replication::NetworkTopology(factors) => (
+                "NetworkTopology",
+                factors.iter().map(|(name, factor)| (name.clone(), factor.to_string())).collect(),
+            ),
+        };
+        options.insert("class".to_owned(), format!("org.apache.cassandra.locator.{class}Strategy"));
+        options
+    }
+
     /// The index with this name, and the table that it is on.
     pub fn index(&self, name: &str) -> Option<(&Rc<Table>, &Index)> {
         self.tables.values().find_map(|table| Some((table, table.indexes.iter().find(|i| i.name == name)?)))
     }
 }
 
+impl Default for Schema {
+    /// The system keyspaces, and no others.
+    fn default() -> Self {
+        let mut schema = Self { system: Rc::default(), keyspaces: Rc::default(), tables_created: 0 };
+        for keyspace in system::keyspaces(&schema) {
+            schema.put_keyspace(keyspace);
+        }
+        schema
+    }
+}
+
 impl Schema {
+    /// A user's keyspace, or a system keyspace.
     pub fn keyspace(&self, name: &str) -> Option<&Rc<Keyspace>> {
-        self.keyspaces.get(name)
+        self.keyspaces.get(name).or_else(|| self.system.get(name))
+    }
+
+    /// The users' keyspaces and the system's, by name.
+    pub fn all_keyspaces(&self) -> Vec<&Rc<Keyspace>> {
+        let mut all: Vec<_> = self.keyspaces().collect();
+        for keyspace in self.system.values() {
+            all.insert(all.partition_point(|other| other.name < keyspace.name), keyspace);
+        }
+        all
     }
 
     /// A table or a materialized view.
@@ -94,7 +139,8 @@ impl Schema {
 
     /// Adds the keyspace, or replaces the one of that name.
     pub fn put_keyspace(&mut self, keyspace: Keyspace) {
-        Rc::make_mut(&mut self.keyspaces).insert(keyspace.name.clone(), Rc::new(keyspace));
+        let home = if system::is_system(&keyspace.name) { &mut self.system } else { &mut self.keyspaces };
+        Rc::make_mut(home).insert(keyspace.name.clone(), Rc::new(keyspace));
     }
 
     pub fn remove_keyspace(&mut self, name: &str) {

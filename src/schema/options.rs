@@ -1,6 +1,8 @@
 //! The options of a table.
 
-use super::{CompactionOptions, OptionMap};
+use std::fmt;
+
+use super::{CompactionOptions, OptionMap, option_map};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TableOptions {
@@ -36,7 +38,7 @@ impl Default for TableOptions {
             cdc: false,
             comment: String::new(),
             compaction: CompactionOptions::default(),
-            compression: super::option_map(&compression),
+            compression: option_map(&compression),
             crc_check_chance: 1.0,
             default_time_to_live: 0,
             gc_grace_seconds: 864_000,
@@ -50,6 +52,44 @@ impl Default for TableOptions {
     }
 }
 
+/// The value of an option, in the type that `system_schema.tables` gives it.
+pub enum OptionValue {
+    Text(String),
+    Boolean(bool),
+    Integer(u32),
+    Double(f64),
+    Map(OptionMap),
+}
+
+impl TableOptions {
+    /// Every option under its name, in the order of `DESCRIBE`.
+    pub fn listed(&self) -> [(&'static str, OptionValue); 19] {
+        use OptionValue::{Boolean, Double, Integer, Map, Text};
+        let read_repair = if self.read_repair == ReadRepair::Blocking { "BLOCKING" } else { "NONE" };
+        [
+            ("additional_write_policy", Text(self.additional_write_policy.to_string())),
+            ("allow_auto_snapshot", Boolean(self.allow_auto_snapshot)),
+            ("bloom_filter_fp_chance", Double(self.bloom_filter_fp_chance)),
+            ("caching", Map(self.caching.written())),
+            ("cdc", Boolean(self.cdc)),
+            ("comment", Text(self.comment.clone())),
+            ("compaction", Map(self.compaction.written.clone())),
+            ("compression", Map(self.compression.clone())),
+            ("memtable", Text("default".to_owned())),
+            ("crc_check_chance", Double(self.crc_check_chance)),
+            ("default_time_to_live", Integer(self.default_time_to_live)),
+            ("extensions", Map(OptionMap::new())),
+            ("gc_grace_seconds", Integer(self.gc_grace_seconds)),
+            ("incremental_backups", Boolean(self.incremental_backups)),
+            ("max_index_interval", Integer(self.max_index_interval)),
+            ("memtable_flush_period_in_ms", Integer(self.memtable_flush_period_in_ms)),
+            ("min_index_interval", Integer(self.min_index_interval)),
+            ("read_repair", Text(read_repair.to_owned())),
+            ("speculative_retry", Text(self.speculative_retry.to_string())),
+        ]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Caching {
     pub keys: bool,
@@ -59,6 +99,15 @@ pub struct Caching {
 
 impl Caching {
     pub const ALL_ROWS: u32 = i32::MAX as u32;
+
+    pub fn written(self) -> OptionMap {
+        let rows = match self.rows_per_partition {
+            0 => "NONE".to_owned(),
+            Self::ALL_ROWS => "ALL".to_owned(),
+            count => count.to_string(),
+        };
+        option_map(&[("keys", if self.keys { "ALL" } else { "NONE" }), ("rows_per_partition", &rows)])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,4 +132,18 @@ pub enum SpeculativeRetry {
         percentile: f64,
         millis: u32,
     },
+}
+
+impl fmt::Display for SpeculativeRetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Never => f.write_str("NEVER"),
+            Self::Always => f.write_str("ALWAYS"),
+            Self::Percentile(percentile) => write!(f, "{}p", (percentile * 1e4).round() / 1e4),
+            Self::Fixed { millis } => write!(f, "{millis}ms"),
+            Self::Hybrid { max, percentile, millis } => {
+                write!(f, "{}({},{millis}ms)", if max { "MAX" } else { "MIN" }, Self::Percentile(percentile))
+            }
+        }
+    }
 }

@@ -46,10 +46,7 @@ struct Written<'t> {
 
 impl<'t> Written<'t> {
     fn part(self, name: &'t TypeName<'t>) -> Self {
-        Self {
-            name,
-            frozen: self.frozen || matches!(self.name.kind, TypeKind::Tuple(_) | TypeKind::Vector(..)),
-        }
+        Self { name, frozen: self.frozen || matches!(self.name.kind, TypeKind::Tuple(_)) }
     }
 }
 
@@ -160,6 +157,44 @@ impl Resolver<'_> {
 const CLASSES: &str = "Ascii Long Bytes Boolean CounterColumn SimpleDate Decimal Double Duration Float \
     InetAddress Int32 Short UTF8 Time Timestamp TimeUUID Byte UUID Integer";
 const CLASS_PACKAGE: &str = "org.apache.cassandra.db.marshal.";
+
+/// A type as the server's Java code prints it, which some messages show.
+pub fn class_name(ty: &CqlType) -> String {
+    let (class, parts) = match ty {
+        CqlType::List { element, .. } => ("List", class_name(element)),
+        CqlType::Set { element, .. } => ("Set", class_name(element)),
+        CqlType::Map { key, value, .. } => ("Map", format!("{},{}", class_name(key), class_name(value))),
+        CqlType::Tuple(fields) => ("Tuple", fields.iter().map(class_name).collect::<Vec<_>>().join(",")),
+        CqlType::Vector { element, dimension } => {
+            ("Vector", format!("{} , {dimension}", class_name(element)))
+        }
+        CqlType::User { definition, .. } => {
+            let fields = definition
+                .fields
+                .iter()
+                .map(|(name, ty)| format!(",{}:{}", hex::encode(name), class_name(ty)));
+            (
+                "User",
+                format!(
+                    "{},{}{}",
+                    definition.keyspace,
+                    hex::encode(&definition.name),
+                    fields.collect::<String>()
+                ),
+            )
+        }
+        native => {
+            let class = CLASSES.split(' ').zip(CqlType::NATIVE).find(|(_, (_, ty))| ty == native);
+            return format!("{CLASS_PACKAGE}{}Type", class.map_or("", |(class, _)| class));
+        }
+    };
+    let name = format!("{CLASS_PACKAGE}{class}Type({parts})");
+    if ty.is_collection() && !ty.is_multi_cell() {
+        format!("{CLASS_PACKAGE}FrozenType({name})")
+    } else {
+        name
+    }
+}
 
 fn native_by_class(class: &str) -> Result<CqlType> {
     let name = class.strip_prefix(CLASS_PACKAGE).unwrap_or(class);

@@ -39,6 +39,18 @@ pub struct Column {
     pub descending: bool,
 }
 
+impl ColumnKind {
+    /// As `system_schema.columns` has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PartitionKey => "partition_key",
+            Self::Clustering => "clustering",
+            Self::Static => "static",
+            Self::Regular => "regular",
+        }
+    }
+}
+
 impl Column {
     pub fn is_primary_key(&self) -> bool {
         self.kind <= ColumnKind::Clustering
@@ -87,6 +99,7 @@ pub struct Table {
     pub indexes: Vec<Index>,
     pub view: Option<View>,
     pub has_views: bool,
+    is_counter: bool,
     /// Where the clustering, static and regular columns start in `columns`.
     starts: [usize; 3],
     /// For each id given out so far, the column's place in `columns`.
@@ -110,6 +123,7 @@ impl Table {
             indexes: Vec::new(),
             view: None,
             has_views: false,
+            is_counter: false,
             starts: [0; 3],
             places: Vec::new(),
         }
@@ -147,9 +161,9 @@ impl Table {
         self.columns.get(usize::from((*self.places.get(usize::from(id.0))?)?))
     }
 
-    /// Counters cannot share a table with other columns, so one column tells.
+    /// A table holds counters or other columns, never both. That is settled when it is created.
     pub fn is_counter(&self) -> bool {
-        self.columns.last().is_some_and(|column| column.ty == CqlType::Counter)
+        self.is_counter
     }
 
     /// How many columns it has had, dropped ones included.
@@ -159,6 +173,7 @@ impl Table {
 
     /// Adds a column. One of the primary key goes after the others of its kind.
     pub fn add_column(&mut self, name: &str, ty: CqlType, kind: ColumnKind, descending: bool) {
+        self.is_counter |= ty == CqlType::Counter;
         let id = ColumnId(self.places.len() as u16);
         let column = Column { id, name: name.to_owned(), ty, kind, position: 0, descending };
         let place = self.columns.partition_point(|other| {

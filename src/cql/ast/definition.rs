@@ -123,6 +123,17 @@ pub enum IndexTarget {
     Full,
 }
 
+impl IndexTarget {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Simple | Self::Values => "values",
+            Self::Keys => "keys",
+            Self::Entries => "entries",
+            Self::Full => "full",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct CreateView<'a> {
     pub name: QualifiedName<'a>,

@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
         let (is_role, is_trigger) = (is_any("role user identity"), self.at_word("trigger"));
         Ok(match () {
             () if self.accept_table() => Object::Table,
-            () if self.accept_keyspace() => Object::Keyspace,
+            () if self.accept("keyspace") => Object::Keyspace,
             () if self.accept("type") => Object::Type,
             () if self.phrase("materialized view")? => Object::View,
             () if is_role => return Err(self.not_simulated(ROLES)),

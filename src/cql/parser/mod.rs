@@ -218,10 +218,6 @@ impl<'a> Parser<'a> {
         self.accept("table") || self.accept_unlisted("columnfamily")
     }
 
-    fn accept_keyspace(&mut self) -> bool {
-        self.accept("keyspace") || self.accept_unlisted("schema")
-    }
-
     fn keyword(&mut self, keyword: &'static str) -> Result<()> {
         if self.accept(keyword) { Ok(()) } else { Err(self.unexpected()) }
     }

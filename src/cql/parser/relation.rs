@@ -14,7 +14,7 @@ const COMPARISONS: [Operator; 6] = [
 ];
 
 impl<'a> Parser<'a> {
-    pub fn relations(&mut self) -> Result<Vec<Relation<'a>>> {
+    pub(super) fn relations(&mut self) -> Result<Vec<Relation<'a>>> {
         self.joined_by_and(Self::relation)
     }
 

@@ -1,0 +1,115 @@
+//! The `compression` option.
+
+use super::options::java_double;
+use super::properties::{SubOptions, find_class, refuse, strict_boolean};
+use crate::error::{Error, Result};
+use crate::protocol::ErrorKind;
+use crate::schema::{OptionMap, option_map};
+
+const PACKAGE: &str = "org.apache.cassandra.io.compress.";
+const CLASSES: [&str; 5] =
+    ["LZ4Compressor", "SnappyCompressor", "DeflateCompressor", "ZstdCompressor", "NoopCompressor"];
+const CHUNK: &str = "chunk_length_in_kb";
+const RATIO: &str = "min_compress_ratio";
+
+/// Checks the sub-options, and returns them as Cassandra stores them.
+pub fn read(mut map: SubOptions) -> Result<OptionMap> {
+    let enabled = map.get("enabled").map(|text| strict_boolean(text) == Some(true));
+    if enabled == Some(false) && map.entries.len() > 1 {
+        return Err(Error::config(
+            "If the 'enabled' option is set to false no other options must be specified",
+        )
+        .at(map.span));
+    }
+    if enabled == Some(false) || map.entries.is_empty() {
+        return Ok(option_map(&[("enabled", "false")]));
+    }
+    let class = class(&mut map)?;
+    let mut written = map.to_map();
+    written.remove("enabled");
+    written.insert("class".to_owned(), format!("{PACKAGE}{class}"));
+    written.insert(CHUNK.to_owned(), chunk_length(&mut map)?.to_string());
+    match compress_ratio(&mut map)? {
+        0.0 => written.remove(RATIO),
+        ratio => written.insert(RATIO.to_owned(), java_double(ratio)),
+    };
+    match class {
+        "LZ4Compressor" => check_lz4(&mut map)?,
+        "ZstdCompressor" => check_zstd(&mut map)?,
+        _ => {}
+    }
+    match map.unknown().first() {
+        Some(key) => Err(map.offer_known(Error::config(format!("Unknown compression options {key}")), key)),
+        None => Ok(written),
+    }
+}
+
+fn class(map: &mut SubOptions) -> Result<&'static str> {
+    let Some(name) = map.get("class") else {
+        let error = Error::config("Missing sub-option 'class' for the 'compression' option.").at(map.span);
+        return Err(match map.entries.iter().find(|(key, _)| key.text == "sstable_compression") {
+            Some((old, _)) => {
+                error.hint("sstable_compression is now called class.").fix("Use class", old.span, "'class'")
+            }
+            None => error.hint("For example: {'class': 'LZ4Compressor'}, or {'enabled': false}."),
+        });
+    };
+    if name.is_empty() {
+        let message = "The 'class' option must not be empty. To disable compression use 'enabled' : false";
+        return Err(refuse(name, message.to_owned()));
+    }
+    find_class(name, PACKAGE, &CLASSES, &|name| format!("Could not create Compression for type {name}"))
+}
+
+fn chunk_length(map: &mut SubOptions) -> Result<i32> {
+    let Some(text) = map.get(CHUNK) else { return Ok(16) };
+    let message = match text.parse::<i32>() {
+        Err(_) => format!("Invalid value for {CHUNK}"),
+        Ok(..=0) => format!("Invalid negative or null {CHUNK}"),
+        Ok(length) if length > i32::MAX / 1024 => format!("Value of {CHUNK} is too large ({length})"),
+        Ok(length) if length.count_ones() > 1 => format!("{CHUNK} must be a power of 2"),
+        Ok(length) => return Ok(length),
+    };
+    Err(refuse(text, message))
+}
+
+fn compress_ratio(map: &mut SubOptions) -> Result<f64> {
+    let Some(text) = map.get(RATIO) else { return Ok(0.0) };
+    match text.parse::<f64>() {
+        Ok(ratio) if ratio == 0.0 || ratio >= 1.0 => Ok(ratio),
+        Ok(_) => Err(refuse(text, format!("{RATIO} can either be 0 or greater than or equal to 1"))),
+        Err(_) => Err(Error::new(
+            ErrorKind::ServerError,
+            format!("java.lang.NumberFormatException: For input string: \"{text}\""),
+        )
+        .at(text.span)),
+    }
+}
+
+fn check_lz4(map: &mut SubOptions) -> Result<()> {
+    const TYPE: &str = "lz4_compressor_type";
+    const LEVEL: &str = "lz4_high_compressor_level";
+    if let Some(kind) = map.get(TYPE).filter(|kind| kind.text != "high" && kind.text != "fast") {
+        let message = format!(
+            "Invalid compressor type '{kind}' specified for LZ4 parameter '{TYPE}'. Valid options are [high, fast]."
+        );
+        return Err(refuse(kind, message));
+    }
+    match map.get(LEVEL).filter(|level| !matches!(level.parse::<i32>(), Ok(1..=17))) {
+        Some(level) => Err(refuse(
+            level,
+            format!("Invalid value [{level}] for parameter '{LEVEL}'. Value must be between 1 and 17."),
+        )),
+        None => Ok(()),
+    }
+}
+
+fn check_zstd(map: &mut SubOptions) -> Result<()> {
+    let Some(level) = map.get("compression_level") else { return Ok(()) };
+    let thrown = match level.parse::<i32>() {
+        Ok(-131_072..=22) => return Ok(()),
+        Ok(level) => format!("IllegalArgumentException compression_level={level} is invalid"),
+        Err(_) => format!("NumberFormatException For input string: \"{level}\""),
+    };
+    Err(refuse(level, format!("ZstdCompressor.create() threw an error: java.lang.{thrown}")))
+}

@@ -1,0 +1,252 @@
+//! Keyspaces and their replication.
+
+use std::collections::BTreeMap;
+
+use super::properties::{Properties, SubOptions, bucket, find_class, offer, refuse};
+use super::{Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, MAX_OBJECTS, Outcome, check_modifiable, is_file_name};
+use crate::cql::ast::{Name, Property, Text};
+use crate::cql::quote_string;
+use crate::error::{Error, Result};
+use crate::protocol::ErrorKind;
+use crate::ring::Replication;
+use crate::schema::Keyspace;
+use crate::schema::system::{self, Kind};
+
+pub const KEYSPACE_OPTIONS: [&str; 2] = ["replication", "durable_writes"];
+const FACTOR: &str = "replication_factor";
+const EXAMPLE: &str = "For example: WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}";
+
+impl Edit<'_, '_> {
+    pub(super) fn create_keyspace(&mut self, name: &Name, properties: &[Property]) -> Result<Outcome> {
+        check_name(name)?;
+        if matches!(system::kind(&name.to_ascii_lowercase()), Some(Kind::Local | Kind::Virtual)) {
+            return Err(
+                Error::invalid(format!("System keyspace '{name}' is not user-modifiable")).at(name.span)
+            );
+        }
+        let properties = Properties(properties);
+        let Some(options) = replication_options(properties)? else {
+            return Err(Error::invalid("Missing mandatory option 'replication'").at(name.span).hint(EXAMPLE));
+        };
+        if self.schema.keyspace(name).is_some() {
+            let error =
+                Error::new(ErrorKind::AlreadyExists, format!("Cannot add existing keyspace \"{name}\""));
+            return self.unless_lenient(error.at(name.span).hint(IF_NOT_EXISTS_HINT));
+        }
+        if self.schema.keyspaces().count() >= MAX_OBJECTS {
+            return Err(Error::limit(format!("Ringlab holds up to {MAX_OBJECTS} keyspaces")));
+        }
+        let durable_writes = properties.boolean("durable_writes")?.unwrap_or(true);
+        let keyspace =
+            Keyspace { durable_writes, ..Keyspace::new(name, self.replication(name, options, None)?) };
+        self.warn_of_few_nodes(&keyspace);
+        self.commit(keyspace)
+    }
+
+    pub(super) fn alter_keyspace(&mut self, name: &Name, properties: &[Property]) -> Result<Outcome> {
+        check_modifiable(name, None).map_err(|error| error.at(name.span))?;
+        check_name(name)?;
+        let properties = Properties(properties);
+        let options = replication_options(properties)?.filter(|options| !options.entries.is_empty());
+        let Some(old) = self.cx.schema.keyspace(name) else {
+            return self.unless_lenient(self.no_keyspace(name));
+        };
+        let mut keyspace = Keyspace::clone(old);
+        keyspace.durable_writes = properties.boolean("durable_writes")?.unwrap_or(old.durable_writes);
+        if let Some(options) = options {
+            keyspace.replication = self.replication(name, options, Some(&old.replication))?;
+        }
+        self.warn_of_few_nodes(&keyspace);
+        if keyspace.replication.total() > old.replication.total() {
+            let warning = "When increasing replication factor you need to run a full (-full) repair to distribute the data.";
+            self.cx.warnings.push(warning.to_owned());
+        }
+        self.commit(keyspace)
+    }
+
+    pub(super) fn drop_keyspace(&mut self, name: &Name) -> Result<Outcome> {
+        check_modifiable(name, Some(format!("DROP <keyspace {name}>")))
+            .map_err(|error| error.at(name.span))?;
+        check_name(name)?;
+        if self.schema.keyspace(name).is_none() {
+            return self.unless_lenient(self.no_keyspace(name));
+        }
+        self.schema.remove_keyspace(name);
+        Ok(Outcome::Changed)
+    }
+
+    /// How many nodes each datacenter has.
+    fn datacenters(&self) -> BTreeMap<String, u32> {
+        let mut sizes = BTreeMap::new();
+        for node in self.cx.cluster.nodes() {
+            *sizes.entry(node.datacenter).or_default() += 1;
+        }
+        sizes
+    }
+
+    fn replication(
+        &self,
+        keyspace: &str,
+        mut options: SubOptions,
+        old: Option<&Replication>,
+    ) -> Result<Replication> {
+        let Some(class) = options.get("class") else {
+            let message = "java.lang.NullPointerException: Cannot invoke \"String.contains(java.lang.CharSequence)\" \
+                because \"cls\" is null";
+            return Err(Error::new(ErrorKind::ServerError, message).at(options.span).hint(EXAMPLE));
+        };
+        let old_factor = match old {
+            Some(Replication::Simple { factor }) => *factor,
+            _ => 1,
+        };
+        if strategy(class)? == "NetworkTopologyStrategy" {
+            return self.by_datacenter(keyspace, options, old, old_factor);
+        }
+        let factor = options.get(FACTOR).map_or(Ok(old_factor), read_factor)?;
+        match options.unknown().first() {
+            Some(key) => Err(options.offer_known(unrecognized(key, "SimpleStrategy", keyspace), key)),
+            None => Ok(Replication::Simple { factor }),
+        }
+    }
+
+    /// A bare `replication_factor` stands for every datacenter that has no factor yet.
+    fn by_datacenter(
+        &self,
+        keyspace: &str,
+        mut options: SubOptions,
+        old: Option<&Replication>,
+        old_factor: u32,
+    ) -> Result<Replication> {
+        let (datacenters, mut factors) = (self.datacenters(), BTreeMap::new());
+        let everywhere = match options.get(FACTOR) {
+            Some(text) => read_factor(text).ok(),
+            None => options.unknown().is_empty().then_some(old_factor),
+        };
+        if let Some(factor) = everywhere {
+            factors.extend(datacenters.keys().map(|name| (name.clone(), factor)));
+            if let Some(Replication::NetworkTopology(old)) = old {
+                factors.extend(old.clone());
+            }
+        }
+        let named = options.entries.iter().filter(|(key, _)| key.text != "class" && key.text != FACTOR);
+        for (name, text) in named.clone() {
+            if name.eq_ignore_ascii_case(FACTOR) {
+                let message =
+                    "should not appear as an option at construction time for NetworkTopologyStrategy";
+                return Err(offer(Error::config(format!("{FACTOR} {message}")), name, &[FACTOR], true));
+            }
+            factors.insert(name.to_string(), read_factor(text)?);
+        }
+        factors.retain(|_, factor| *factor > 0);
+        let is_unknown = |name: &&Text| factors.contains_key(&***name) && !datacenters.contains_key(&***name);
+        if let Some(name) = named.map(|(name, _)| name).filter(is_unknown).min_by_key(|name| bucket(name, 16))
+        {
+            return Err(no_datacenter(
+                unrecognized(name, "NetworkTopologyStrategy", keyspace),
+                name,
+                &datacenters,
+            ));
+        }
+        if factors.is_empty() {
+            let error =
+                Error::config("Configuration for at least one datacenter must be present").at(options.span);
+            return Err(error.hint("Give some datacenter a whole number of replicas, 1 or more."));
+        }
+        Ok(Replication::NetworkTopology(factors))
+    }
+
+    fn warn_of_few_nodes(&mut self, keyspace: &Keyspace) {
+        let (datacenters, name) = (self.datacenters(), &keyspace.name);
+        let mut warn = |factor: u32, nodes: u32, place: &str| {
+            if factor > nodes && nodes > 0 && !system::is_system(name) {
+                self.cx.warnings.push(format!(
+                    "Your replication factor {factor} for keyspace {name} is higher than the number of nodes {nodes}{place}"
+                ));
+            }
+        };
+        match &keyspace.replication {
+            Replication::NetworkTopology(factors) => {
+                for (datacenter, factor) in factors {
+                    let nodes = datacenters.get(datacenter).copied().unwrap_or(0);
+                    warn(*factor, nodes, &format!(" for datacenter {datacenter}"));
+                }
+            }
+            other => warn(other.total(), datacenters.values().sum(), ""),
+        }
+    }
+}
+
+fn check_name(name: &Name) -> Result<()> {
+    const LONGEST: usize = 48;
+    let message = if !is_file_name(name) {
+        format!("be empty and must contain alphanumeric or underscore characters only (got \"{name}\")")
+    } else if name.len() > LONGEST {
+        format!("be more than {LONGEST} characters long (got {} characters for \"{name}\")", name.len())
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid(format!("Keyspace name must not {message}")).at(name.span).hint(FILE_NAME_HINT))
+}
+
+fn replication_options<'p>(properties: Properties<'p>) -> Result<Option<SubOptions<'p>>> {
+    properties.check_names(&KEYSPACE_OPTIONS, &[])?;
+    let Some(mut options) = properties.map("replication")? else { return Ok(None) };
+    if !options.entries.is_empty() && options.get("class").is_none() {
+        return Err(Error::config("Missing replication strategy class").at(options.span).hint(EXAMPLE));
+    }
+    Ok(Some(options))
+}
+
+fn strategy(class: &Text) -> Result<&'static str> {
+    const PACKAGE: &str = "org.apache.cassandra.locator.";
+    match class.strip_prefix(PACKAGE).unwrap_or(class) {
+        "LocalStrategy" => {
+            let message = "Unable to use given strategy class: LocalStrategy is reserved for internal use.";
+            Err(Error::invalid(message).at(class.span).hint(EXAMPLE))
+        }
+        "OldNetworkTopologyStrategy" => {
+            let message = "The support for the OldNetworkTopologyStrategy has been removed in C* version 4.0. The \
+                keyspace strategy should be switch to NetworkTopologyStrategy";
+            let error = Error::config(message).at(class.span);
+            Err(error.fix("Use NetworkTopologyStrategy", class.span, "'NetworkTopologyStrategy'"))
+        }
+        _ => find_class(class, PACKAGE, &["SimpleStrategy", "NetworkTopologyStrategy"], &|name| {
+            format!("Unable to find replication strategy class '{name}'")
+        }),
+    }
+}
+
+fn read_factor(text: &Text) -> Result<u32> {
+    let message = match (text.matches('/').count(), text.parse::<i32>()) {
+        (_, Ok(factor @ 0..)) => return Ok(factor.unsigned_abs()),
+        (_, Ok(factor)) => format!("Replication factor must be non-negative, found {factor}"),
+        (0, Err(_)) => format!("For input string: \"{text}\""),
+        (1, Err(_)) => match text.strip_suffix("/0") {
+            Some(full) => return read_factor(&Text { text: full.into(), span: text.span }),
+            None => "Transient replication is not enabled on this node".to_owned(),
+        },
+        _ => "Replication factor format is <replicas> or <replicas>/<transient>".to_owned(),
+    };
+    Err(refuse(text, message)
+        .hint("A replication factor is the number of nodes that hold each row, such as 3."))
+}
+
+fn unrecognized(key: &Text, strategy: &str, keyspace: &str) -> Error {
+    refuse(
+        key,
+        format!("Unrecognized strategy option {{{key}}} passed to {strategy} for keyspace {keyspace}"),
+    )
+}
+
+fn no_datacenter(error: Error, name: &Text, datacenters: &BTreeMap<String, u32>) -> Error {
+    let known: Vec<&str> = datacenters.keys().map(String::as_str).collect();
+    let mut error = offer(error, name, &[&known[..], &[FACTOR]].concat(), true);
+    if let (None, [only]) = (&error.fix, &known[..]) {
+        error = error.fix(format!("Use {only}"), name.span, quote_string(only));
+    }
+    error.hint(format!(
+        "Each key must name a datacenter exactly, case included. This cluster has {}. For a new, empty cluster with \
+         that one, run: sim cluster --dc {name}:3",
+        known.join(", ")
+    ))
+}

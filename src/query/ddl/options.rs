@@ -1,0 +1,232 @@
+//! The options of tables and views.
+
+use super::properties::{Properties, SubOptions, offer, refuse};
+use super::{compaction, compression};
+use crate::cql::ast::Text;
+use crate::error::{Error, Result};
+use crate::protocol::ErrorKind;
+use crate::schema::{Caching, ReadRepair, SpeculativeRetry, Strategy, TableOptions};
+use crate::types::CqlType;
+use crate::types::number::double_bytes;
+
+const BACKGROUND_REPAIR: &str = "Cassandra 4.0 removed this option, along with repairs in the background of a read. \
+    A read still repairs the replicas that it asked, and nodetool repair mends the rest.";
+const REMOVED: [(&str, &str); 5] = [
+    ("dclocal_read_repair_chance", BACKGROUND_REPAIR),
+    ("read_repair_chance", BACKGROUND_REPAIR),
+    ("index_interval", "This option was replaced by min_index_interval and max_index_interval."),
+    ("populate_io_cache_on_flush", "This option was removed long ago."),
+    ("replicate_on_write", "This option was removed long ago: counters are always replicated."),
+];
+
+/// Checks options that are about to be set. As in Cassandra, they must also agree with the defaults.
+pub fn check(properties: Properties) -> Result<()> {
+    let names = TableOptions::default().listed().map(|(name, _)| name);
+    properties.check_names(&[&names[..], &["id"]].concat(), &REMOVED)?;
+    apply(properties, &mut TableOptions::default())
+}
+
+/// The options of a new table or view.
+pub fn create(properties: Properties) -> Result<TableOptions> {
+    check(properties)?;
+    let mut options = TableOptions::default();
+    apply(properties, &mut options)?;
+    if properties.get("bloom_filter_fp_chance").is_none() {
+        options.bloom_filter_fp_chance = default_fp_chance(&options);
+    }
+    Ok(options)
+}
+
+/// Leveled compaction leaves a key in few SSTables, so it needs less of a Bloom filter.
+fn default_fp_chance(options: &TableOptions) -> f64 {
+    if matches!(options.compaction.strategy, Strategy::Leveled(_)) { 0.1 } else { 0.01 }
+}
+
+pub fn apply(properties: Properties, options: &mut TableOptions) -> Result<()> {
+    for (name, flag) in [
+        ("allow_auto_snapshot", &mut options.allow_auto_snapshot),
+        ("cdc", &mut options.cdc),
+        ("incremental_backups", &mut options.incremental_backups),
+    ] {
+        *flag = properties.boolean(name)?.unwrap_or(*flag);
+    }
+    if let Some(map) = properties.map("caching")? {
+        options.caching = caching(map)?;
+    }
+    if let Some(comment) = properties.text("comment")? {
+        options.comment = comment.to_string();
+    }
+    if let Some(map) = properties.map("compaction")? {
+        options.compaction = compaction::read(map)?;
+    }
+    if let Some(map) = properties.map("compression")? {
+        options.compression = compression::read(map)?;
+    }
+    if let Some(name) = properties.text("memtable")?.filter(|name| name.text != "default") {
+        return Err(refuse(name, format!("Memtable configuration \"{name}\" not found."))
+            .hint("Memtable configurations are named in cassandra.yaml. Here there is only 'default'."));
+    }
+    for (name, policy) in [
+        ("speculative_retry", &mut options.speculative_retry),
+        ("additional_write_policy", &mut options.additional_write_policy),
+    ] {
+        *policy = properties.text(name)?.map_or(Ok(*policy), speculative_retry)?;
+    }
+    options.read_repair = properties.text("read_repair")?.map_or(Ok(options.read_repair), read_repair)?;
+    apply_chances(properties, options)?;
+    apply_integers(properties, options)
+}
+
+fn out_of_range(properties: Properties, name: &str, rule: &str, value: &dyn std::fmt::Display) -> Error {
+    let error = Error::config(format!("{name} must be {rule} (got {value})"));
+    match properties.get(name).or(properties.0.first()) {
+        Some(property) => error.at(property.span),
+        None => error,
+    }
+}
+
+pub fn java_double(number: f64) -> String {
+    CqlType::Double.label(&double_bytes(number))
+}
+
+fn apply_chances(properties: Properties, options: &mut TableOptions) -> Result<()> {
+    const BLOOM: &str = "bloom_filter_fp_chance";
+    const CRC: &str = "crc_check_chance";
+    match properties.number::<f64>(BLOOM, "double")? {
+        // Cassandra's own mark for "not given".
+        Some(-1.0) => options.bloom_filter_fp_chance = default_fp_chance(options),
+        Some(chance) if chance <= 6.71e-5 || chance > 1.0 => {
+            let rule = "larger than 6.71E-5 and less than or equal to 1.0";
+            return Err(out_of_range(properties, BLOOM, rule, &java_double(chance))
+                .hint("It is the share of lookups for an absent key that may read an SSTable in vain, such as 0.01."));
+        }
+        Some(chance) => options.bloom_filter_fp_chance = chance,
+        None => {}
+    }
+    let chance = properties.number(CRC, "double")?.unwrap_or(options.crc_check_chance);
+    if !chance.is_nan() && !(0.0..=1.0).contains(&chance) {
+        let rule = "larger than or equal to 0 and smaller than or equal to 1.0";
+        return Err(out_of_range(properties, CRC, rule, &java_double(chance)));
+    }
+    options.crc_check_chance = chance;
+    Ok(())
+}
+
+fn apply_integers(properties: Properties, options: &mut TableOptions) -> Result<()> {
+    const LONGEST_TTL: u32 = 20 * 365 * 86_400;
+    let read = |name: &str, old: u32, least: u32, label: &dyn std::fmt::Display| {
+        let value = properties.number::<i32>(name, "integer")?.map_or(old.into(), i64::from);
+        let fitting = u32::try_from(value).ok().filter(|value| *value >= least);
+        fitting.ok_or_else(|| {
+            out_of_range(properties, name, &format!("greater than or equal to {label}"), &value)
+        })
+    };
+    let ttl = read("default_time_to_live", options.default_time_to_live, 0, &0)?;
+    if ttl > LONGEST_TTL {
+        let rule = format!("less than or equal to {LONGEST_TTL}");
+        return Err(out_of_range(properties, "default_time_to_live", &rule, &ttl)
+            .hint("It is in seconds, up to 20 years."));
+    }
+    options.default_time_to_live = ttl;
+    options.gc_grace_seconds = read("gc_grace_seconds", options.gc_grace_seconds, 0, &0)?;
+    let least = read("min_index_interval", options.min_index_interval, 1, &1)?;
+    let label = format!("min_index_interval ({least})");
+    options.min_index_interval = least;
+    options.max_index_interval = read("max_index_interval", options.max_index_interval, least, &label)?;
+    options.memtable_flush_period_in_ms =
+        read("memtable_flush_period_in_ms", options.memtable_flush_period_in_ms, 0, &0)?;
+    Ok(())
+}
+
+fn caching(mut map: SubOptions) -> Result<Caching> {
+    let invalid = |text: &Text, key: &str, allowed: &str| {
+        refuse(
+            text,
+            format!("Invalid value '{text}' for caching sub-option '{key}': only {allowed} are allowed"),
+        )
+    };
+    let keys = map.get("keys").map_or(Ok(false), |text| match text.to_ascii_uppercase().as_str() {
+        "ALL" => Ok(true),
+        "NONE" => Ok(false),
+        _ => Err(invalid(text, "keys", "'ALL' and 'NONE'")),
+    })?;
+    let rows =
+        map.get("rows_per_partition").map_or(Ok(0), |text| match text.to_ascii_uppercase().as_str() {
+            "ALL" => Ok(Caching::ALL_ROWS),
+            "NONE" => Ok(0),
+            count => match count.parse() {
+                Ok(count @ 0..=Caching::ALL_ROWS) if !text.starts_with('+') => Ok(count),
+                _ => Err(invalid(text, "rows_per_partition", "'ALL', 'NONE', and integer values")),
+            },
+        })?;
+    map.finish(&|keys| {
+        format!("Invalid caching sub-options {keys}: only 'keys' and 'rows_per_partition' are allowed")
+    })?;
+    Ok(Caching { keys, rows_per_partition: rows })
+}
+
+fn read_repair(text: &Text) -> Result<ReadRepair> {
+    match text.to_uppercase().as_str() {
+        "BLOCKING" => Ok(ReadRepair::Blocking),
+        "NONE" => Ok(ReadRepair::None),
+        other => {
+            let message = format!(
+                "java.lang.IllegalArgumentException: No enum constant \
+                 org.apache.cassandra.service.reads.repair.ReadRepairStrategy.{other}"
+            );
+            Err(offer(Error::new(ErrorKind::ServerError, message), text, &["BLOCKING", "NONE"], true))
+        }
+    }
+}
+
+fn speculative_retry(text: &Text) -> Result<SpeculativeRetry> {
+    use SpeculativeRetry::{Always, Fixed, Hybrid, Never, Percentile};
+    let invalid = |what: &str, why: &str| {
+        refuse(text, format!("Invalid value {text} for {what} 'speculative_retry'{why}"))
+            .hint("For example: '99p', '50ms', 'MIN(99p,50ms)', 'ALWAYS' or 'NEVER'.")
+    };
+    let same_kind = |kind: &str| {
+        invalid(
+            "option",
+            &format!(": MIN()/MAX() arguments should be of different types, but both are of type {kind}"),
+        )
+    };
+    let upper = text.to_ascii_uppercase();
+    let pair = upper
+        .strip_prefix("MIN(")
+        .or(upper.strip_prefix("MAX("))
+        .and_then(|rest| rest.strip_suffix(')')?.split_once(','));
+    let is_share = |percentile: f64| percentile > 0.0 && percentile < 100.0;
+    if let Some((first, second)) = pair {
+        return match (threshold(first.trim_end()), threshold(second.trim_start())) {
+            (Some(Percentile(percentile)), Some(Fixed { millis }))
+            | (Some(Fixed { millis }), Some(Percentile(percentile)))
+                if is_share(percentile) =>
+            {
+                Ok(Hybrid { max: upper.starts_with("MAX"), percentile, millis })
+            }
+            (Some(Fixed { .. }), Some(Fixed { .. })) => Err(same_kind("FIXED")),
+            (Some(Percentile(_)), Some(Percentile(_))) => Err(same_kind("PERCENTILE")),
+            _ => Err(invalid("option", "")),
+        };
+    }
+    match (upper.as_str(), threshold(&upper)) {
+        ("ALWAYS", _) => Ok(Always),
+        ("NEVER" | "NONE", _) => Ok(Never),
+        (_, Some(Percentile(percentile))) if !is_share(percentile) => {
+            Err(invalid("PERCENTILE option", ": must be between (0.0 and 100.0)"))
+        }
+        (_, policy) => policy.ok_or_else(|| invalid("option", "")),
+    }
+}
+
+/// `99P`, `99PERCENTILE` or `50MS`.
+fn threshold(text: &str) -> Option<SpeculativeRetry> {
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+    let number: f64 = number.parse().ok()?;
+    match unit {
+        "P" | "PERCENTILE" => Some(SpeculativeRetry::Percentile(number)),
+        "MS" => Some(SpeculativeRetry::Fixed { millis: (number as i32).unsigned_abs() }),
+        _ => None,
+    }
+}
