@@ -35,6 +35,10 @@ impl Life {
         }
     }
 
+    pub fn ttl(self) -> Option<u32> {
+        if let Self::Expiring { ttl, .. } = self { Some(ttl) } else { None }
+    }
+
     /// When it died or will die: Cassandra's "local deletion time".
     pub fn end(self) -> Option<Seconds> {
         match self {

@@ -325,7 +325,7 @@ fn ranked<'a, T: PartialEq + Clone>(
 }
 
 fn version(side: &Side, column: String, content: Content, stamp: Marker, fate: Fate) -> Version {
-    let ttl = if let Life::Expiring { ttl, .. } = stamp.life { Some(ttl) } else { None };
+    let ttl = stamp.life.ttl();
     Version {
         place: side.place,
         column,

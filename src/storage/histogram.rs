@@ -58,7 +58,21 @@ impl Histogram {
         self.buckets().map(|(limit, count)| limit as f64 * count as f64).sum::<f64>() / self.count() as f64
     }
 
-    pub fn percentile(&self, percent: u64) -> u64 {
+    /// The figures that the tools print, with their names.
+    pub fn summary(&self) -> [(&'static str, u64); 7] {
+        let [a, b, c, d, e] = [50, 75, 95, 98, 99].map(|percent| self.percentile(percent));
+        [
+            ("50th", a),
+            ("75th", b),
+            ("95th", c),
+            ("98th", d),
+            ("99th", e),
+            ("Min", self.min()),
+            ("Max", self.max()),
+        ]
+    }
+
+    fn percentile(&self, percent: u64) -> u64 {
         let mut left = (self.count() * percent).div_ceil(100);
         let reached = self.buckets().find(|(_, count)| {
             left = left.saturating_sub(*count);

@@ -20,6 +20,8 @@ pub struct Memtable {
     /// Of every write taken. An overwritten value is not freed until the flush either.
     pub data_bytes: u64,
     pub heap_bytes: u64,
+    /// Rows and wider tombstones written.
+    pub operations: u64,
     pub min_timestamp: Option<Timestamp>,
 }
 
@@ -97,6 +99,10 @@ impl Memtable {
     pub fn put(&mut self, mutation: &Rc<Mutation>, size: u64, table: &Table) -> bool {
         let update = &mutation.partition;
         self.data_bytes += size;
+        self.operations += (update.rows.len()
+            + update.ranges.len()
+            + update.static_row.iter().len()
+            + update.deletion.iter().len()) as u64;
         self.heap_bytes +=
             size + OBJECT_OVERHEAD * (update.rows.len() + 2 * update.ranges.len()).max(1) as u64;
         update.stamps().for_each(|(timestamp, _)| {

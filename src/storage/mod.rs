@@ -32,10 +32,11 @@ pub mod sstable;
 mod store;
 mod table;
 
+pub use commit_log::Entry as LogEntry;
 pub use disk::Link;
 pub use snapshot::{Folder, Snapshot};
 pub use store::Store;
-pub use table::{LiveFile, TableStore};
+pub use table::{HitRate, LiveFile, TableStore};
 
 use crate::protocol::Timestamp;
 use crate::protocol::storage::StorageEvent;

@@ -21,8 +21,7 @@ pub fn gc_before(table: &Table, now: Seconds) -> Seconds {
 
 /// An expired cell turns into a tombstone dated at its write, so its grace may be over already.
 pub fn as_deletion(timestamp: Timestamp, life: Life) -> Option<Deletion> {
-    let written_before = if let Life::Expiring { ttl, .. } = life { i64::from(ttl) } else { 0 };
-    Some(Deletion { timestamp, at: Seconds(life.end()?.0 - written_before) })
+    Some(Deletion { timestamp, at: Seconds(life.end()?.0 - i64::from(life.ttl().unwrap_or(0))) })
 }
 
 /// Decides the fate of the tombstones of one partition.

@@ -142,6 +142,11 @@ impl Store {
         Some(Partition { rows, ..head }).filter(|partition| !partition.is_empty())
     }
 
+    /// Whether a memtable or an index has the key, be it only for a tombstone.
+    pub fn may_hold(&self, table: TableId, key: &PartitionKey) -> bool {
+        self.table(table).is_some_and(|store| !store.pieces(key).fragments.is_empty())
+    }
+
     /// Peeks at every partition in `range`, in token order.
     pub fn scan<'a>(
         &'a self,
@@ -170,6 +175,13 @@ impl Store {
     /// The bytes of all live SSTables: the "Load" of `nodetool status`.
     pub fn load_bytes(&self) -> u64 {
         self.tables.iter().map(TableStore::live_bytes).sum()
+    }
+
+    /// The bytes of a table's live SSTables and of its memtables.
+    pub fn table_bytes(&self, table: TableId) -> u64 {
+        let in_memory =
+            |store: &TableStore| store.memtables().map(|(_, memtable)| memtable.data_bytes).sum::<u64>();
+        self.table(table).map_or(0, |store| store.live_bytes() + in_memory(store))
     }
 
     /// A hash of what is stored and where, to tell whether two runs came to the same state.

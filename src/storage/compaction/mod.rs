@@ -85,6 +85,7 @@ pub struct Compactor {
     /// The last few, oldest first.
     pub records: Rc<VecDeque<Record>>,
     pub completed: u64,
+    pub bytes_read: u64,
     running: Option<Task>,
     requests: VecDeque<Request>,
     plans: VecDeque<Plan>,

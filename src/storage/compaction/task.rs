@@ -17,6 +17,14 @@ impl TableStore {
         self.compactor.switched_on.unwrap_or(self.table.options.compaction.enabled)
     }
 
+    /// Those running or asked for, or else the one that the strategy would start if it were let.
+    pub fn pending_compactions(&self, cx: &Context) -> usize {
+        let queued = usize::from(self.compactor.is_running())
+            + self.compactor.plans.len()
+            + self.compactor.requests.len();
+        queued.max(Survey::new(self, cx).choose().iter().len())
+    }
+
     /// Any change to the files may make a compaction due.
     pub(in crate::storage) fn files_changed(&mut self, cx: &mut Context) {
         self.measure_amplification(cx.now);
@@ -186,6 +194,7 @@ impl Store {
         store.history.compacted_bytes += record.bytes_out;
         let compactor = &mut store.compactor;
         compactor.completed += 1;
+        compactor.bytes_read += record.bytes_in;
         let records = Rc::make_mut(&mut compactor.records);
         records.push_back(record);
         if records.len() > MOST_RECORDS {

@@ -266,11 +266,10 @@ impl<'a> Packed<'a> {
         Some(self.file.wide[place].1)
     }
 
-    /// The offsets in the data of the partition's ranges, and of its rows.
-    pub fn offsets(self) -> (usize, Vec<usize>, Vec<usize>) {
-        let layout = self.layout();
-        let offsets = |run| self.file.entries(run).map(|(offset, _)| offset).collect();
-        (self.file.index[self.number] as usize, offsets(layout.ranges), offsets(layout.rows))
+    /// Where in the data the partition starts, and each of its rows.
+    pub fn offsets(self) -> (usize, Vec<usize>) {
+        let rows = self.file.entries(self.layout().rows).map(|(offset, _)| offset);
+        (self.file.index[self.number] as usize, rows.collect())
     }
 }
 

@@ -128,7 +128,7 @@ impl Stats {
     pub(super) fn add_stamp(&mut self, timestamp: Timestamp, life: Life) {
         self.timestamps.add(timestamp.0);
         self.deletion_times.add(life.end().map_or(i64::MAX, |end| end.0));
-        self.ttls.add(if let Life::Expiring { ttl, .. } = life { ttl.into() } else { 0 });
+        self.ttls.add(life.ttl().unwrap_or(0).into());
         if let Some(end) = life.end() {
             self.add_drop_time(end, 1);
         }
@@ -161,8 +161,15 @@ impl Stats {
 
     /// Cassandra's estimate of the share of the file's cells that died before `gc_before`.
     pub fn droppable_ratio(&self, gc_before: Seconds) -> f64 {
-        let droppable = self.drop_times.iter().filter(|(time, _)| *time <= gc_before).map(|(_, count)| count);
-        droppable.sum::<u64>() as f64 / (self.cell_counts.mean().ceil() * self.cell_counts.count() as f64)
+        self.droppable(gc_before) as f64 / self.estimated_cells() as f64
+    }
+
+    pub fn droppable(&self, gc_before: Seconds) -> u64 {
+        self.drop_times.iter().filter(|(time, _)| *time <= gc_before).map(|(_, count)| count).sum()
+    }
+
+    pub fn estimated_cells(&self) -> u64 {
+        self.cell_counts.mean().ceil() as u64 * self.cell_counts.count()
     }
 
     /// Whether all in the file died before `gc_before`.
