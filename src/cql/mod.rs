@@ -17,7 +17,7 @@ mod split;
 mod words;
 
 pub use lexer::{Kind as TokenKind, Token, tokens};
-pub use parser::{Expected, Role};
+pub use parser::{Expected, Role, unquote};
 pub use split::{skip_blank, statement_end};
 pub use words::{quote_name, quote_string};
 

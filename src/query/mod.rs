@@ -9,11 +9,13 @@
 
 mod context;
 pub mod ddl;
+pub mod describe;
 pub mod functions;
 pub mod lookup;
 mod plan;
 mod result;
 pub mod selection;
+pub mod system;
 pub mod term;
 
 pub use context::{ClusterInfo, Context, NodeInfo};
@@ -26,6 +28,7 @@ use crate::error::{Error, Result};
 pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
     match statement {
         Statement::Define(definition) => ddl::plan(definition, cx),
+        Statement::Describe(describe) => describe::plan(describe, cx),
         Statement::Use(name) => lookup::keyspace_to_use(name, cx).map(Plan::Use),
         Statement::Truncate(name) => Ok(Plan::Truncate(cx.table(name)?.clone())),
         _ => Err(Error::not_simulated("This statement is not simulated")),

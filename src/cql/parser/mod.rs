@@ -304,7 +304,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The text inside a string or quoted name.
-fn unquote(token: &str) -> Cow<'_, str> {
+pub fn unquote(token: &str) -> Cow<'_, str> {
     let quote = token.as_bytes()[0];
     if quote == b'$' {
         return Cow::Borrowed(&token[2..token.len() - 2]);

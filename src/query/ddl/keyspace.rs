@@ -13,6 +13,7 @@ use crate::schema::Keyspace;
 use crate::schema::system::{self, Kind};
 
 pub const KEYSPACE_OPTIONS: [&str; 2] = ["replication", "durable_writes"];
+pub const REPLICATION_CLASSES: [&str; 2] = ["SimpleStrategy", "NetworkTopologyStrategy"];
 const FACTOR: &str = "replication_factor";
 const EXAMPLE: &str = "For example: WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}";
 
@@ -210,7 +211,7 @@ fn strategy(class: &Text) -> Result<&'static str> {
             let error = Error::config(message).at(class.span);
             Err(error.fix("Use NetworkTopologyStrategy", class.span, "'NetworkTopologyStrategy'"))
         }
-        _ => find_class(class, PACKAGE, &["SimpleStrategy", "NetworkTopologyStrategy"], &|name| {
+        _ => find_class(class, PACKAGE, &REPLICATION_CLASSES, &|name| {
             format!("Unable to find replication strategy class '{name}'")
         }),
     }

@@ -19,6 +19,9 @@ mod view;
 
 use std::rc::Rc;
 
+pub use compaction::COMPACTION_CLASSES;
+pub use keyspace::{KEYSPACE_OPTIONS, REPLICATION_CLASSES};
+
 use super::lookup::suggest;
 use super::{Context, Plan};
 use crate::cql::ast::{Change, Definition, Name, QualifiedName};
