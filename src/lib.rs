@@ -21,6 +21,21 @@ pub mod storage;
 
 pub mod query;
 
+pub mod cluster;
+
+pub mod client;
+
+pub mod shell;
+
+pub mod narrate;
+
+pub mod view;
+
+pub mod timeline;
+
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
 pub use ringlab_protocol as protocol;
 
 /// Immutable bytes. Short values lie inline; longer ones are shared, so a clone never copies them.

@@ -84,6 +84,12 @@ pub enum ClusterEvent {
         error: Option<ErrorKind>,
         rows: Option<u64>,
     },
+    /// The driver tries again, through this coordinator and at this level.
+    Retried {
+        coordinator: NodeId,
+        level: Consistency,
+        lowered: bool,
+    },
     NodeChanged {
         node: NodeId,
         change: NodeChange,

@@ -15,8 +15,18 @@ pub struct Journal {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
-    pub text: String,
+    pub action: Action,
     pub anchor: Anchor,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// One console command.
+    Command(String),
+    File {
+        name: String,
+        bytes: Vec<u8>,
+    },
 }
 
 /// When an input takes effect.

@@ -22,6 +22,11 @@ pub enum Request {
     /// a lone fault (`sim stop`, `crash`, `start`, `split`, `heal`, `slow`, `drop`), which happens
     /// at the next step even in mid-request. Submitting in the past discards the future.
     Submit(String),
+    /// Journals a file that the user gave, so that later commands can name it.
+    AddFile {
+        name: String,
+        bytes: Vec<u8>,
+    },
     /// Abandons the running command and all that wait. In the past it discards the future.
     Cancel,
     Advance(Pace),
@@ -173,6 +178,16 @@ pub struct Step {
 pub enum Event {
     Cluster(ClusterEvent),
     Storage(NodeId, StorageEvent),
+}
+
+impl Event {
+    pub fn of_cluster(&self) -> Option<&ClusterEvent> {
+        if let Self::Cluster(event) = self { Some(event) } else { None }
+    }
+
+    pub fn of_storage(&self) -> Option<(NodeId, &StorageEvent)> {
+        if let Self::Storage(node, event) = self { Some((*node, event)) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

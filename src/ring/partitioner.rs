@@ -4,6 +4,7 @@ use md5::{Digest, Md5};
 
 use super::{PartitionKey, RingPosition, Token, murmur3};
 use crate::Bytes;
+use crate::error::{Error, Result};
 use crate::types::CqlType;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +30,12 @@ impl Partitioner {
             Self::ByteOrdered => "byteordered",
             Self::Toy => "toy",
         }
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|each| each.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            Error::shell(format!("The partitioner must be murmur3, random, byteordered or toy, not '{name}'"))
+        })
     }
 
     pub fn class_name(self) -> &'static str {
@@ -100,7 +107,13 @@ impl Partitioner {
     }
 
     /// Reads a node's token as `print` writes it.
-    pub fn parse(self, text: &str) -> Option<Token> {
+    pub fn parse(self, text: &str) -> Result<Token> {
+        self.read(text).ok_or_else(|| {
+            Error::shell(format!("'{text}' is not a token of the {} partitioner", self.name()))
+        })
+    }
+
+    fn read(self, text: &str) -> Option<Token> {
         if self == Self::ByteOrdered {
             let bytes = hex::decode(text.trim_start_matches("0x")).ok()?;
             return (bytes.len() <= 16).then(|| self.token(&bytes));

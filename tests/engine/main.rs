@@ -1,7 +1,10 @@
 //! The engine's integration tests, in one binary so that they link once.
 
 mod conformance;
+mod faults;
 mod language;
+mod playhead;
 mod queries;
 mod storage;
+mod transcripts;
 mod values;

@@ -1,0 +1,32 @@
+//! Nodes that exchange messages on a seeded event queue.
+//!
+//! A [`World`] does nothing on its own. [`World::tick`] takes the next entry off the queue, moves
+//! the clock to it, and handles it: a message arrives, an alarm rings, a flush finishes. A
+//! coordinator's work is a *task*, one of the state machines in [`protocols`]. A task sees only what
+//! its node believes, and can only send, set its alarm, start other tasks and answer.
+//!
+//! Left out: schema changes reach every node at once; gossip is its outcome (who is believed up, and
+//! from when) and not its messages; replicas are ranked by distance, never by measured latency.
+
+mod context;
+mod design;
+mod failure;
+mod faults;
+mod gossip;
+mod message;
+mod network;
+mod node;
+pub mod protocols;
+mod queue;
+mod replica;
+mod request;
+mod tally;
+mod task;
+mod world;
+
+pub use design::{Design, MAX_NODES, MAX_TOKENS_PER_NODE};
+pub use failure::{Failure, WriteType};
+pub use network::Traffic;
+pub use node::Node;
+pub use request::{Answer, Cost, Cursor, Operation, Page, Request, Response, Ticket};
+pub use world::World;

@@ -1,0 +1,139 @@
+//! Tasks: the running state machines of all coordinators.
+//!
+//! They are plain data and not futures, because rewinding needs to clone the whole world.
+
+use super::context::Context;
+use super::message::{Body, Reply};
+use super::queue::{Entry, Slot, Urgency};
+use super::request::{Answer, Ticket};
+use super::{Failure, World};
+use crate::protocol::{NodeId, Party};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TaskId(u64);
+
+/// One round of one task. A reply to an earlier round is ignored.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub task: TaskId,
+    pub round: u32,
+}
+
+pub enum Signal {
+    /// The task is new, or asked to go on after a pause.
+    Proceed,
+    Reply(NodeId, Reply),
+    Alarm,
+    Child(u32, Answer),
+}
+
+/// An `Err` answers the task's caller with that failure, and ends the task.
+pub type Progress = Result<(), Box<Failure>>;
+
+pub trait Protocol: CloneProtocol {
+    fn handle(&mut self, signal: Signal, cx: &mut Context) -> Progress;
+}
+
+pub trait CloneProtocol {
+    fn boxed_clone(&self) -> Box<dyn Protocol>;
+}
+
+impl<P: Protocol + Clone + 'static> CloneProtocol for P {
+    fn boxed_clone(&self) -> Box<dyn Protocol> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Protocol> {
+    fn clone(&self) -> Self {
+        (**self).boxed_clone()
+    }
+}
+
+/// Who waits for a task's answer.
+#[derive(Clone, Copy)]
+pub enum Caller {
+    Client(Ticket),
+    Parent(Address, u32),
+    Remote(NodeId, Address),
+    /// Background work, or a task that has answered and only tidies up.
+    Nobody,
+}
+
+/// What every task has, whatever its protocol.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub address: Address,
+    pub node: NodeId,
+    pub caller: Caller,
+    pub alarm: Option<Slot>,
+    pub ended: bool,
+}
+
+#[derive(Clone)]
+pub struct Task {
+    header: Header,
+    protocol: Box<dyn Protocol>,
+}
+
+impl World {
+    pub(super) fn spawn(&mut self, node: NodeId, caller: Caller, protocol: Box<dyn Protocol>) {
+        self.tasks_started += 1;
+        let address = Address { task: TaskId(self.tasks_started), round: 0 };
+        self.run(
+            Task { header: Header { address, node, caller, alarm: None, ended: false }, protocol },
+            Signal::Proceed,
+        );
+    }
+
+    /// Wakes a task, unless it has ended or has left `round` behind.
+    pub(super) fn signal(&mut self, id: TaskId, round: Option<u32>, signal: Signal) {
+        let Some(task) = self.tasks.remove(&id) else { return };
+        if round.is_none_or(|round| round == task.header.address.round) {
+            self.run(task, signal);
+        } else {
+            self.tasks.insert(id, task);
+        }
+    }
+
+    fn run(&mut self, mut task: Task, signal: Signal) {
+        let mut cx = Context::new(self, &mut task.header);
+        if let Err(failure) = task.protocol.handle(signal, &mut cx) {
+            cx.finish(Err(failure));
+        }
+        if !task.header.ended {
+            self.tasks.insert(task.header.address.task, task);
+        } else if let Some(alarm) = task.header.alarm {
+            self.queue.cancel(alarm);
+        }
+    }
+
+    pub(super) fn answer(&mut self, node: NodeId, caller: Caller, answer: Answer) {
+        match caller {
+            Caller::Client(ticket) => {
+                self.send(Party::Node(node), Party::Client, Body::Answer(ticket, answer))
+            }
+            Caller::Remote(other, address) => self.reply(node, other, address, Reply::Relayed(answer)),
+            Caller::Parent(parent, child) => {
+                let entry = Entry::ChildDone { parent, child, answer: Box::new(answer) };
+                self.queue.schedule(self.now(), Urgency::Foreground, entry);
+            }
+            Caller::Nobody => {}
+        }
+    }
+
+    /// A node that goes down forgets its tasks, and its clients lose their connections.
+    pub(super) fn abandon_tasks(&mut self, node: NodeId) {
+        let lost: Vec<Header> =
+            self.tasks.values().map(|task| task.header).filter(|task| task.node == node).collect();
+        for task in lost {
+            self.tasks.remove(&task.address.task);
+            if let Some(alarm) = task.alarm {
+                self.queue.cancel(alarm);
+            }
+            if let Caller::Client(ticket) = task.caller {
+                self.tell_client(ticket, Err(Box::new(Failure::ConnectionLost(node))));
+            }
+        }
+    }
+}

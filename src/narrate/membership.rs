@@ -1,0 +1,85 @@
+//! Sentences for changes to the cluster itself: its nodes, network, schema and clock.
+
+use super::Weight::{Aside, Decisive};
+use super::{Line, line, listed};
+use crate::protocol::{ClusterEvent, NodeChange, NodeId, duration_words, plural};
+
+pub(super) fn describe(event: &ClusterEvent) -> Option<Line> {
+    match event {
+        ClusterEvent::NodeChanged { node, change } => node_changed(*node, *change),
+        ClusterEvent::Judged { node, up, observers } => line(
+            Aside,
+            format!(
+                "{} now {} {node} as {}.",
+                listed(observers),
+                if observers.len() == 1 { "sees" } else { "see" },
+                if *up { "up" } else { "down" }
+            ),
+            "",
+            "Each node judges alone, from the heartbeats that gossip brings it. About 18 seconds of silence mark \
+             a node down; one answer marks it up.",
+        ),
+        ClusterEvent::NetworkChanged { sides } if sides.len() < 2 => {
+            line(Decisive, "The network is whole again.", "", "")
+        }
+        ClusterEvent::NetworkChanged { sides } => line(
+            Decisive,
+            "The network is split.",
+            format!("{}.", sides.iter().map(|side| listed(side)).collect::<Vec<_>>().join(" | ")),
+            "To a node, being cut off looks just like the others having crashed. Both sides go on serving what they can.",
+        ),
+        ClusterEvent::ClusterCreated { nodes, tokens } => line(
+            Decisive,
+            format!("A new cluster of {}.", plural((*nodes).into(), "node")),
+            format!("Each has {} on the ring.", plural((*tokens).into(), "token")),
+            "A node owns the range from the token before its own, up to and including its own.",
+        ),
+        ClusterEvent::SchemaChanged { table } => line(
+            Aside,
+            table
+                .as_ref()
+                .map_or("The schema has changed.".to_owned(), |table| format!("The table {table} exists.")),
+            "Every node has the whole schema.",
+            "Data is spread over the ring, but the schema is not: any node must be able to check any statement.",
+        ),
+        ClusterEvent::ClockJumped { micros } => line(
+            Decisive,
+            format!("The clock has moved on by {}.", duration_words(*micros)),
+            "",
+            "Time alone changes no file. An expired cell or an old tombstone stays on disk until a compaction meets it.",
+        ),
+        _ => None,
+    }
+}
+
+fn node_changed(node: NodeId, change: NodeChange) -> Option<Line> {
+    match change {
+        NodeChange::Stopped => line(
+            Decisive,
+            format!("{node} shuts down."),
+            "It tells the others first.",
+            "A node that is down keeps its ranges. The other replicas serve them, and coordinators keep hints for it.",
+        ),
+        NodeChange::Crashed => line(
+            Decisive,
+            format!("{node} loses power."),
+            "The others still believe that it is up.",
+            "Until their failure detectors convict it, they send it requests and wait in vain.",
+        ),
+        NodeChange::Started => line(
+            Decisive,
+            format!("{node} starts."),
+            "It has missed whatever was written meanwhile.",
+            "It serves reads at once, old data and all. Hints, read repair and repair bring it up to date.",
+        ),
+        NodeChange::Wiped => line(
+            Decisive,
+            format!("{node}'s data files are gone."),
+            "It keeps its tokens.",
+            "When it starts it will answer reads with nothing, until a repair fills it again.",
+        ),
+        NodeChange::Slowed { micros } => {
+            line(Decisive, format!("Calls to {node} now take {} longer.", duration_words(micros)), "", "")
+        }
+    }
+}

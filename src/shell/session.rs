@@ -1,0 +1,339 @@
+//! A console attached to a cluster. It moves one tick at a time, so that a caller can pace it.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::script::{Command, Dialect, Script};
+use super::sim::Load;
+use super::trace::Trace;
+use super::{CommandResult, cqlsh, nodetool, sim, statement};
+use crate::Bytes;
+use crate::client::{Driver, Exchange};
+use crate::cluster::{Answer, Design, Ticket, World};
+use crate::error::{Error, Result};
+use crate::protocol::{ClusterEvent, ErrorKind, Event, TableName, Timestamp};
+use crate::schema::TableId;
+use crate::settings::Settings;
+
+/// Room for a blob of the largest size that a mutation may hold, in hex.
+const MAX_COMMAND_BYTES: usize = 40 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub design: Design,
+    pub settings: Settings,
+    pub seed: u64,
+    pub start: Timestamp,
+}
+
+impl Default for Options {
+    /// Three nodes, at the first moment of 2027 in UTC.
+    fn default() -> Self {
+        let start = Timestamp(1_798_761_600_000_000);
+        Self { design: Design::with_nodes(3), settings: Settings::default(), seed: 1, start }
+    }
+}
+
+impl Options {
+    pub fn with_nodes(nodes: u32) -> Self {
+        Self { design: Design::with_nodes(nodes), ..Self::default() }
+    }
+}
+
+#[derive(Clone)]
+pub enum Notice {
+    Finished(Box<CommandResult>),
+    Cleared,
+    Download(String, Vec<u8>),
+}
+
+/// What a command that has started still waits for.
+#[derive(Clone)]
+pub(super) enum Work {
+    Done,
+    /// For the flushes, compactions and messages that it set off.
+    Settling,
+    Waiting {
+        from: Timestamp,
+        until: Timestamp,
+    },
+    Exchange(Box<Exchange>),
+    Load(Box<Load>),
+}
+
+#[derive(Clone)]
+struct Running {
+    result: Box<CommandResult>,
+    work: Work,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub world: World,
+    pub driver: Driver,
+    /// Files that the user gave or saved, by name.
+    pub files: BTreeMap<String, Bytes>,
+    /// Whether ticks leave events for [`Session::take_events`].
+    pub watched: bool,
+    /// What has happened since the caller last emptied this.
+    pub notices: VecDeque<Notice>,
+    /// The command that the last tick started, with the keyspace then in use.
+    pub just_started: Option<(Command, Option<String>)>,
+    /// The table that was last created or used.
+    pub table: Option<TableName>,
+    pub(super) seed: u64,
+    pub(super) expanded: bool,
+    pub(super) trace: Option<Trace>,
+    /// How many of the next statements `sim parallel` sends at once.
+    pub(super) together: u32,
+    /// How many rows `sim load` has generated for each table.
+    pub(super) loaded: BTreeMap<TableId, u64>,
+    /// The innermost `SOURCE` last.
+    pub(super) scripts: Vec<Script>,
+    running: VecDeque<Running>,
+    commands: u32,
+}
+
+impl Session {
+    pub fn new(options: Options) -> Result<Self> {
+        Ok(Self {
+            world: World::new(&options.design, options.settings, options.start, options.seed)?,
+            driver: Driver::new(options.seed),
+            files: BTreeMap::new(),
+            watched: false,
+            notices: VecDeque::new(),
+            just_started: None,
+            table: None,
+            seed: options.seed,
+            expanded: false,
+            trace: None,
+            together: 0,
+            loaded: BTreeMap::new(),
+            scripts: Vec::new(),
+            running: VecDeque::new(),
+            commands: 0,
+        })
+    }
+
+    /// Runs console text flat out.
+    pub fn run(&mut self, text: &str) -> Vec<CommandResult> {
+        self.results(text).collect()
+    }
+
+    /// Runs console text as its results are taken.
+    pub fn results(&mut self, text: &str) -> impl Iterator<Item = CommandResult> {
+        self.enqueue(text);
+        std::iter::from_fn(move || {
+            loop {
+                match self.notices.pop_front() {
+                    Some(Notice::Finished(result)) => return Some(*result),
+                    Some(_) => {}
+                    None if self.tick() => {}
+                    // The text ended in the middle of `sim parallel`.
+                    None if !self.running.is_empty() => self.together = 0,
+                    None => return None,
+                }
+            }
+        })
+    }
+
+    /// Its commands start before any others that wait.
+    pub fn enqueue(&mut self, text: &str) {
+        self.scripts.extend(Some(Script::new(text)).filter(|script| !script.is_finished()));
+    }
+
+    /// How many commands have started.
+    pub fn commands(&self) -> u32 {
+        self.commands
+    }
+
+    pub fn running(&self) -> Option<u32> {
+        self.running.front().map(|running| running.result.number)
+    }
+
+    /// Whether the next command would have to wait.
+    fn is_occupied(&self) -> bool {
+        if self.running.is_empty() { !self.world.is_settled() } else { self.together == 0 }
+    }
+
+    /// Whether [`Session::tick`] has anything to do.
+    pub fn is_busy(&self) -> bool {
+        self.is_occupied() || !self.scripts.is_empty()
+    }
+
+    /// Rows written and rows to write, while a bulk load runs.
+    pub fn progress(&self) -> Option<(u64, u64)> {
+        match &self.running.front()?.work {
+            Work::Load(load) => Some(load.progress()),
+            _ => None,
+        }
+    }
+
+    /// Starts the next command, or moves the cluster on by one event. Returns false when idle.
+    pub fn tick(&mut self) -> bool {
+        self.open_tick();
+        if self.is_occupied() {
+            self.advance();
+        } else if let Some(command) = self.next_command() {
+            self.start(command);
+        } else {
+            return false;
+        }
+        self.collect();
+        true
+    }
+
+    /// Handles one timer that is due by `time` on an idle cluster. With none, moves the clock there.
+    pub fn idle(&mut self, time: Timestamp) -> bool {
+        self.open_tick();
+        self.world.idle_until(time);
+        let ticked = self.world.next_due().is_some_and(|due| due <= time) && self.world.tick();
+        self.collect();
+        ticked
+    }
+
+    /// Runs one command at once, whatever else is going on. It must be one that needs no waiting.
+    pub fn interrupt(&mut self, text: &str) {
+        self.open_tick();
+        let Some(command) = Script::new(text).next() else { return };
+        let Running { result, .. } = self.begin(command);
+        self.collect();
+        self.notices.push_back(Notice::Finished(result));
+    }
+
+    /// What the last tick did, if it was watched.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.world.events.take().unwrap_or_default()
+    }
+
+    /// Gives up on every running command, and forgets those that wait.
+    pub(super) fn cancel(&mut self) {
+        self.scripts.clear();
+        self.together = 0;
+        for Running { result, work } in
+            self.running.iter_mut().filter(|each| !matches!(each.work, Work::Done))
+        {
+            let done = match std::mem::replace(work, Work::Done) {
+                Work::Load(load) => format!("The {} rows written so far stay.", load.progress().0),
+                _ => "What it has done so far stays.".to_owned(),
+            };
+            result.error = Some(Error::shell("Cancelled").hint(done));
+        }
+    }
+
+    fn open_tick(&mut self) {
+        self.just_started = None;
+        let wanted = (self.watched || self.trace.is_some()) && self.progress().is_none();
+        if wanted || self.world.events.is_some() {
+            self.world.events = wanted.then(Vec::new);
+        }
+    }
+
+    fn next_command(&mut self) -> Option<Command> {
+        let command = self.scripts.last_mut()?.next();
+        self.scripts.pop_if(|script| script.is_finished());
+        command
+    }
+
+    fn start(&mut self, command: Command) {
+        self.together = self.together.saturating_sub(1);
+        let running = self.begin(command);
+        self.running.push_back(running);
+    }
+
+    fn begin(&mut self, command: Command) -> Running {
+        if self.watched {
+            self.just_started = Some((command.clone(), self.driver.keyspace.clone()));
+        }
+        let mut result = Box::new(CommandResult::new(command.clone(), self.commands, self.expanded));
+        self.commands += 1;
+        let work = self.execute(&command, &mut result).unwrap_or_else(|error| {
+            result.error = Some(error);
+            Work::Done
+        });
+        Running { result, work }
+    }
+
+    fn execute(&mut self, command: &Command, result: &mut CommandResult) -> Result<Work> {
+        let text = command.text();
+        if text.len() > MAX_COMMAND_BYTES {
+            return Err(Error::limit(format!(
+                "A command can be at most {} MiB long",
+                MAX_COMMAND_BYTES >> 20
+            )));
+        }
+        match command.dialect {
+            Dialect::Cql | Dialect::Describe => statement::start(self, text, result),
+            _ if !self.running.is_empty() && !sim::is_fault(text) => Err(Error::shell(
+                "Only CQL statements and faults can be among those that `sim parallel` sends",
+            )),
+            Dialect::Cqlsh => cqlsh::run(self, text, result).map(|()| Work::Done),
+            Dialect::Nodetool | Dialect::SstableTool => nodetool::run(self, command, result),
+            Dialect::Sim => sim::run(self, text, result),
+        }
+    }
+
+    /// Moves the cluster on for the oldest running command.
+    fn advance(&mut self) {
+        let Some(Running { result, work }) = self.running.front_mut() else {
+            self.world.tick();
+            return;
+        };
+        let progress = match work {
+            Work::Waiting { from, until } if self.world.next_due().is_none_or(|due| due > *until) => {
+                self.world.idle_until(*until);
+                self.world.emit(|_| ClusterEvent::ClockJumped { micros: until.0 - from.0 });
+                Ok(true)
+            }
+            Work::Load(load) => load.advance(&mut self.driver, &mut self.world, result),
+            _ if self.world.tick() => Ok(false),
+            _ => {
+                Err(Error::new(ErrorKind::Internal, "The command waits for something that will never happen"))
+            }
+        };
+        conclude(progress, result, work);
+    }
+
+    /// Hands out the answers that have reached the client, and reports the commands that are over.
+    fn collect(&mut self) {
+        if let Some(trace) = &mut self.trace {
+            trace.record(&self.world);
+        }
+        while let Some((ticket, answer)) = self.world.take_answer() {
+            self.deliver(ticket, answer);
+        }
+        let settled = self.world.is_settled();
+        let is_over = |running: &mut Running| {
+            matches!(running.work, Work::Done) || (settled && matches!(running.work, Work::Settling))
+        };
+        while let Some(mut running) = self.running.pop_front_if(is_over) {
+            if let Some(trace) = &mut self.trace {
+                trace.finish(&mut running.result, &self.world);
+            }
+            self.notices.push_back(Notice::Finished(running.result));
+        }
+    }
+
+    fn deliver(&mut self, ticket: Ticket, answer: Answer) {
+        let (driver, world) = (&mut self.driver, &mut self.world);
+        for Running { result, work } in &mut self.running {
+            let progress = match work {
+                Work::Exchange(exchange) if exchange.ticket == ticket => {
+                    statement::receive(exchange, answer, driver, world, result)
+                }
+                Work::Load(load) if load.awaits(ticket) => {
+                    return load.receive(ticket, answer, driver, world);
+                }
+                _ => continue,
+            };
+            return conclude(progress, result, work);
+        }
+    }
+}
+
+/// `progress` says whether the command is over.
+fn conclude(progress: Result<bool>, result: &mut CommandResult, work: &mut Work) {
+    if !matches!(progress, Ok(false)) {
+        result.error = progress.err();
+        *work = Work::Done;
+    }
+}

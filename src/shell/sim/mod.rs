@@ -1,0 +1,158 @@
+//! `sim`: what only a simulator can do.
+
+mod cluster;
+mod faults;
+mod load;
+
+pub use faults::is_fault;
+pub(super) use load::Load;
+
+use super::arguments::{Arguments, choice, node_named};
+use super::help::{self, Entry};
+use super::session::Work;
+use super::{CommandResult, Session, columns, nodetool, storage};
+use crate::client::{RetryPolicy, Routing};
+use crate::error::{Error, Result};
+use crate::protocol::{Timestamp, duration_words};
+use crate::settings::{self, Micros, Settings};
+
+const MAX_PARALLEL: u32 = 1_000;
+/// The start of the year 3000.
+const END_OF_TIME: Timestamp = Timestamp(32_503_680_000_000_000);
+
+pub const COMMANDS: &[Entry] = &[
+    (
+        "cluster [OPTIONS]",
+        "A new, empty cluster: --nodes, --tokens, --racks, --dc NAME:NODES, --partitioner, --allocation, --initial-tokens, --seed",
+    ),
+    ("stop NODE…", "Shut down cleanly; the others know at once. Also --rack NAME and --dc NAME"),
+    ("crash NODE…", "Cut the power; the others must detect it"),
+    ("start NODE…", "Start, and wait until the others see it up"),
+    ("wipe NODE…", "Erase a stopped node's data files"),
+    ("split NODES NODES…", "Cut the network between lists such as node1,node2 node3"),
+    ("slow NODE TIME", "Delay every call to a node"),
+    ("drop ID", "Lose a message in flight; `drop writes NODE` and `drop reads NODE` lose all such"),
+    ("heal", "End splits, delays and losses"),
+    ("skew NODE TIME", "Set a node's clock ahead, or with a minus sign behind"),
+    ("wait TIME", "Move the clock: ms, s, m, h or d"),
+    ("coordinator NODE", "Send every request to one node; auto lets the driver choose"),
+    ("routing POLICY", "How the driver chooses: round-robin or token-aware"),
+    ("retry POLICY", "What the driver does after a failure: default, downgrading or never"),
+    ("parallel N", "Send the next N statements at the same moment"),
+    (
+        "load TABLE --rows N",
+        "Write generated rows: --partitions, --skew, --workload, --ttl, --every, --concurrency, --value-size",
+    ),
+    ("set [NAME [VALUE]]", "List, print or change settings"),
+    ("cancel", "Give up on the running command and those that wait"),
+    ("hash", "Print a fingerprint of the cluster's state"),
+    ("help", "List these commands"),
+];
+
+pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<Work> {
+    let mut arguments = Arguments::new(text)?;
+    arguments.next();
+    let name = arguments.next().unwrap_or_else(|| "help".to_owned()).to_lowercase();
+    if let Some(output) = faults::run(&mut session.world, &name, &mut arguments) {
+        result.output = output?;
+        return Ok(Work::Settling);
+    }
+    result.output = match name.as_str() {
+        "cluster" => cluster::create(session, &mut arguments)?,
+        "load" => return Load::new(session, &mut arguments).map(|load| Work::Load(Box::new(load))),
+        "wait" => return wait(session, &mut arguments, result),
+        "set" => set(&mut session.world.settings, &mut arguments)?,
+        "coordinator" | "routing" | "retry" | "parallel" => {
+            let value = arguments.required("a value; see `sim help`")?;
+            arguments.finish()?;
+            client_option(session, &name, &value)?
+        }
+        "cancel" => {
+            arguments.finish()?;
+            session.cancel();
+            String::new()
+        }
+        "hash" => arguments.finish().map(|()| format!("{:016x}", session.world.state_hash()))?,
+        "help" => help::sim(),
+        _ => {
+            let (nodes, words) = (nodetool::hosts(session, &mut arguments)?, arguments.rest());
+            return nodetool::on_each(&nodes, result, |node| {
+                nodetool::with_tool(session, node, |tool| storage::sim(&name, &words, tool)).unwrap_or_else(
+                    || {
+                        Err(Error::shell(format!("There is no command `sim {name}`"))
+                            .hint(help::suggestion("sim", &name)))
+                    },
+                )
+            });
+        }
+    };
+    Ok(Work::Done)
+}
+
+fn wait(session: &Session, arguments: &mut Arguments, result: &mut CommandResult) -> Result<Work> {
+    let Micros(micros) = settings::read("The time to wait", &arguments.rest().concat())?;
+    let from = session.world.now();
+    let until = within_time(from.plus_micros(micros))?;
+    result.output = format!("{} later", duration_words(micros));
+    Ok(Work::Waiting { from, until })
+}
+
+fn within_time(time: Timestamp) -> Result<Timestamp> {
+    if time < END_OF_TIME {
+        Ok(time)
+    } else {
+        Err(Error::limit("The simulated clock cannot pass the year 3000"))
+    }
+}
+
+fn set(settings: &mut Settings, arguments: &mut Arguments) -> Result<String> {
+    let Some(name) = arguments.next() else {
+        let rows = Settings::NAMES.iter().map(|name| Ok(vec![(*name).to_owned(), settings.get(name)?]));
+        return Ok(columns(&rows.collect::<Result<Vec<_>>>()?, "  ")
+            .iter()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect());
+    };
+    if let Some(value) = arguments.next() {
+        arguments.finish()?;
+        settings.set(&name, &value)?;
+    }
+    Ok(format!("{name} is {}", settings.get(&name)?))
+}
+
+fn client_option(session: &mut Session, name: &str, value: &str) -> Result<String> {
+    let driver = &mut session.driver;
+    match name {
+        "coordinator" if value.eq_ignore_ascii_case("auto") => {
+            driver.pinned = None;
+            Ok("The driver chooses each request's coordinator".to_owned())
+        }
+        "coordinator" => {
+            let node = node_named(value, &session.world)?;
+            driver.pinned = Some(node);
+            Ok(format!("{node} coordinates every request"))
+        }
+        "routing" => {
+            let policies = [("round-robin", Routing::RoundRobin), ("token-aware", Routing::TokenAware)];
+            driver.routing = choice("The routing policy", value, &policies)?;
+            Ok(format!("Routing is {value}"))
+        }
+        "retry" => {
+            let policies = [
+                ("default", RetryPolicy::Default),
+                ("downgrading", RetryPolicy::Downgrading),
+                ("never", RetryPolicy::Never),
+            ];
+            driver.retry = choice("The retry policy", value, &policies)?;
+            Ok(format!("The retry policy is {value}"))
+        }
+        _ => {
+            let count: u32 = settings::read("The number of statements", value)?;
+            if count > MAX_PARALLEL {
+                return Err(Error::limit(format!("At most {MAX_PARALLEL} statements can be sent together")));
+            }
+            session.together = count;
+            Ok(format!("The next {count} statements are sent together"))
+        }
+    }
+}

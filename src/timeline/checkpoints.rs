@@ -1,0 +1,46 @@
+//! Copies of the playhead to rewind to. SSTables are shared, so a copy costs about its memtables.
+
+use super::head::Head;
+
+const MAX_CHECKPOINTS: usize = 12;
+/// Replaying this many ticks is too quick to be worth a copy.
+const MIN_GAP_TICKS: u64 = 1_000;
+
+/// In order. The first is the start of the journal.
+pub struct Checkpoints(Vec<Head>);
+
+impl Checkpoints {
+    pub fn new(start: &Head) -> Self {
+        Self(vec![start.clone()])
+    }
+
+    /// The last checkpoint that `fits`, or else the start.
+    pub fn latest(&self, fits: impl Fn(&Head) -> bool) -> &Head {
+        self.0.iter().rev().find(|head| fits(head)).unwrap_or(&self.0[0])
+    }
+
+    /// Keeps a copy where a command has just ended. In the middle of a long script the gaps grow
+    /// with the work done, so that copying stays a fixed part of it.
+    pub fn consider(&mut self, head: &Head, is_last_input: bool) {
+        if head.is_at_step() && head.session.running().is_none() {
+            let gap = if is_last_input { MIN_GAP_TICKS } else { MIN_GAP_TICKS.max(head.ticks / 4) };
+            if head.ticks >= self.latest(|other| other.ticks <= head.ticks).ticks + gap {
+                self.keep(head);
+            }
+        }
+    }
+
+    pub fn keep(&mut self, head: &Head) {
+        self.0.insert(self.0.partition_point(|other| other.ticks < head.ticks), head.clone());
+        if self.0.len() > MAX_CHECKPOINTS {
+            let gap_without = |place: &usize| self.0[place + 1].ticks - self.0[place - 1].ticks;
+            if let Some(least_needed) = (1..self.0.len() - 1).min_by_key(gap_without) {
+                self.0.remove(least_needed);
+            }
+        }
+    }
+
+    pub fn forget_after(&mut self, tick: u64) {
+        self.0.retain(|head| head.ticks <= tick);
+    }
+}

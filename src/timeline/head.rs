@@ -1,0 +1,203 @@
+//! The playhead: a session, and its place in the journal.
+
+use crate::error::Result;
+use crate::narrate;
+use crate::protocol::{Action, Anchor, Caption, ConsoleEvent, Journal, Step, Timestamp};
+use crate::shell::{Notice, Options, Session};
+use crate::view::Story;
+
+/// The console shows this much of a command.
+const MAX_ECHO_BYTES: usize = 20_000;
+
+#[derive(Clone)]
+pub struct Head {
+    pub session: Session,
+    pub story: Story,
+    pub next_input: usize,
+    /// Counts every tick, seen or not, and so names a moment exactly.
+    pub ticks: u64,
+    /// The last visible step, if it was watched, and its tick.
+    pub step: Option<Step>,
+    pub step_tick: u64,
+    /// The tick of the step before that. `None` if steps between them were skipped unseen.
+    pub step_before: Option<u64>,
+    skipped_since_step: bool,
+    command_started: u64,
+    /// Whether the running command has had a step of its own.
+    command_shown: bool,
+}
+
+/// What the next tick will do.
+#[derive(Clone, Copy)]
+pub enum Next {
+    /// An input that came in mid-request.
+    Interruption,
+    /// The session's own work.
+    Work,
+    /// A timer that falls due before the next input.
+    Timer(Timestamp),
+    Input(Timestamp),
+    Nothing,
+}
+
+impl Next {
+    pub fn starts_a_command(self) -> bool {
+        matches!(self, Self::Interruption | Self::Input(_))
+    }
+}
+
+impl Head {
+    pub fn new(journal: &Journal) -> Result<Self> {
+        let mut options = Options { seed: journal.seed, start: journal.start, ..Options::default() };
+        journal.settings.iter().try_for_each(|(name, value)| options.settings.set(name, value))?;
+        Ok(Self {
+            session: Session::new(options)?,
+            story: Story::default(),
+            next_input: 0,
+            ticks: 0,
+            step: None,
+            step_tick: 0,
+            step_before: None,
+            skipped_since_step: false,
+            command_started: 0,
+            command_shown: false,
+        })
+    }
+
+    /// This moment, as the anchor of an input made now.
+    pub fn here(&self) -> Anchor {
+        Anchor::During {
+            command: self.session.commands().saturating_sub(1),
+            ticks: self.ticks - self.command_started,
+        }
+    }
+
+    pub fn is_at_step(&self) -> bool {
+        self.step_tick == self.ticks && self.step.is_some()
+    }
+
+    /// Whether anything stands between the head and the start of the journal's last input.
+    pub fn has_backlog(&self, journal: &Journal) -> bool {
+        match &journal.inputs[self.next_input..] {
+            [] => false,
+            [_] => matches!(self.next(journal), Next::Work),
+            _ => !matches!(self.next(journal), Next::Interruption),
+        }
+    }
+
+    pub fn next(&self, journal: &Journal) -> Next {
+        let (busy, due) = (self.session.is_busy(), self.session.world.next_due());
+        match journal.inputs.get(self.next_input).map(|input| input.anchor) {
+            Some(Anchor::During { command, ticks })
+                if (self.session.commands(), self.ticks - self.command_started)
+                    >= (command.saturating_add(1), ticks) =>
+            {
+                Next::Interruption
+            }
+            _ if busy => Next::Work,
+            Some(Anchor::During { .. }) => due.map_or(Next::Interruption, Next::Timer),
+            Some(Anchor::After(time)) if due.is_some_and(|due| due <= time) => Next::Timer(time),
+            Some(Anchor::After(time)) => Next::Input(time),
+            None => Next::Nothing,
+        }
+    }
+
+    /// Returns false at the end of the journal.
+    pub fn tick(&mut self, journal: &Journal, watched: bool, console: &mut Vec<ConsoleEvent>) -> bool {
+        let next = self.next(journal);
+        // The start of a command is always watched, because the console must hear of it.
+        self.session.watched = watched || next.starts_a_command();
+        let is_bulk = self.session.progress().is_some();
+        match next {
+            Next::Nothing => return false,
+            Next::Work => drop(self.session.tick()),
+            Next::Timer(time) => drop(self.session.idle(time)),
+            Next::Interruption | Next::Input(_) => {
+                self.take_input(&journal.inputs[self.next_input].action, next)
+            }
+        }
+        self.skipped_since_step |= !self.session.watched && !is_bulk;
+        self.close_tick(console);
+        true
+    }
+
+    /// Lets time pass beyond the journal. Returns whether a timer fell due, which is a tick.
+    pub fn idle(&mut self, until: Timestamp, console: &mut Vec<ConsoleEvent>) -> bool {
+        self.session.watched = true;
+        let ticked = self.session.idle(until);
+        if ticked {
+            self.close_tick(console);
+        }
+        ticked
+    }
+
+    /// Replays a tick that came about by idling after the last input.
+    pub fn ring_next_timer(&mut self) -> bool {
+        self.session.world.next_due().is_some_and(|due| self.idle(due, &mut Vec::new()))
+    }
+
+    fn take_input(&mut self, action: &Action, how: Next) {
+        self.next_input += 1;
+        if let Next::Input(time) = how {
+            self.session.idle(time);
+        }
+        match (action, how) {
+            (Action::File { name, bytes }, _) => {
+                drop(self.session.files.insert(name.clone(), crate::Bytes::new(bytes)))
+            }
+            (Action::Command(text), Next::Interruption) => self.session.interrupt(text),
+            (Action::Command(text), _) => {
+                self.story.turn_page();
+                self.session.enqueue(text);
+                self.session.tick();
+            }
+        }
+    }
+
+    fn close_tick(&mut self, console: &mut Vec<ConsoleEvent>) {
+        self.ticks += 1;
+        if let Some((command, keyspace)) = self.session.just_started.take() {
+            (self.command_started, self.command_shown) = (self.ticks, false);
+            let text = crate::shell::shortened(command.text(), MAX_ECHO_BYTES);
+            console.push(ConsoleEvent::Started {
+                command: self.session.commands() - 1,
+                keyspace,
+                text,
+                label: command.label(),
+            });
+        }
+        let events = self.session.take_events();
+        let mut caption = None;
+        if !events.is_empty() {
+            let world = &self.session.world;
+            self.story.add(&events, world.now(), |node| world.node(node).running);
+            caption = narrate::caption(&events);
+        } else if !self.session.watched {
+            self.story.turn_page();
+        }
+        while let Some(notice) = self.session.notices.pop_front() {
+            console.push(match notice {
+                Notice::Cleared => ConsoleEvent::Cleared,
+                Notice::Download(name, bytes) => ConsoleEvent::Download { name, bytes },
+                Notice::Finished(result) => {
+                    if !self.command_shown || self.skipped_since_step {
+                        caption.get_or_insert_with(|| narrate::conclusion(&result));
+                    }
+                    ConsoleEvent::Finished {
+                        command: result.number,
+                        outcome: result.outcome(self.session.world.ring().partitioner),
+                    }
+                }
+            });
+        }
+        if let Some(caption) = caption {
+            self.show(events, caption);
+        }
+    }
+
+    fn show(&mut self, events: Vec<crate::protocol::Event>, caption: Caption) {
+        self.step_before = (!self.skipped_since_step).then_some(self.step_tick);
+        (self.step, self.step_tick) = (Some(Step { events, caption }), self.ticks);
+        (self.skipped_since_step, self.command_shown) = (false, true);
+    }
+}

@@ -1,0 +1,71 @@
+//! The engine's two doors in WebAssembly: one for `engine.js`, one for the page's worker.
+
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+use crate::protocol::Timestamp;
+use crate::ring::Partitioner;
+use crate::shell::{Options, Session, json_array};
+use crate::timeline;
+
+/// The last millisecond of the year 2999.
+const LATEST_START_MILLIS: i64 = 32_503_679_999_999;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct ClusterOptions {
+    nodes: Option<u32>,
+    seed: Option<u64>,
+    tokens: Option<u32>,
+    racks: Option<u32>,
+    partitioner: Option<String>,
+    start_time: Option<i64>,
+}
+
+#[wasm_bindgen]
+pub struct Cluster(Session);
+
+#[wasm_bindgen]
+impl Cluster {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options_json: &str) -> Result<Self, JsError> {
+        console_error_panic_hook::set_once();
+        let given: ClusterOptions = serde_json::from_str(options_json)?;
+        let mut options = given.nodes.map_or_else(Options::default, Options::with_nodes);
+        options.seed = given.seed.unwrap_or(options.seed);
+        options.design.tokens_per_node = given.tokens.unwrap_or(1);
+        options.design.racks = given.racks.unwrap_or(1);
+        if let Some(name) = given.partitioner {
+            options.design.partitioner = Partitioner::named(&name)?;
+        }
+        match given.start_time {
+            Some(millis @ 0..=LATEST_START_MILLIS) => options.start = Timestamp(millis * 1_000),
+            Some(_) => return Err(JsError::new("startTime must lie between the years 1970 and 2999")),
+            None => {}
+        }
+        Ok(Self(Session::new(options)?))
+    }
+
+    /// Runs console text, and returns a JSON array with one object for each command.
+    pub fn run(&mut self, text: &str) -> String {
+        json_array(self.0.results(text))
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Playground(timeline::Playground);
+
+#[wasm_bindgen]
+impl Playground {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        console_error_panic_hook::set_once();
+        Self::default()
+    }
+
+    /// Takes a `protocol::Request` and returns a `protocol::Reply`, both as `postcard` bytes.
+    pub fn handle(&mut self, request: &[u8]) -> Result<Vec<u8>, JsError> {
+        Ok(postcard::to_allocvec(&self.0.handle(postcard::from_bytes(request)?))?)
+    }
+}
