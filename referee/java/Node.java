@@ -7,6 +7,7 @@ public final class Node {
     public static void main(String[] arguments) {
         new Thread(Node::awaitEnd).start();
         CassandraDaemon.main(arguments);
+        Aging.install();
     }
 
     private static void awaitEnd() {

@@ -6,6 +6,12 @@ import java.security.Permission;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
+import javax.management.JMException;
+import javax.management.JMX;
+import javax.management.ObjectName;
+import javax.management.remote.JMXConnector;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.cassandra.tools.INodeProbeFactory;
@@ -22,6 +28,7 @@ import org.apache.cassandra.tools.SSTableMetadataViewer;
 @SuppressWarnings("removal")
 public final class Tools {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final long PATIENCE_NANOS = 60_000_000_000L;
     private static final List<String> STORAGE_POOLS =
         List.of("MemtableFlushWriter", "MemtablePostFlush", "CompactionExecutor", "NonPeriodicTasks");
 
@@ -79,6 +86,9 @@ public final class Tools {
             case "settle":
                 settle(request.jmxPort);
                 return 0;
+            case "lookForCompactions":
+                lookForCompactions(request.jmxPort);
+                return 0;
             default:
                 throw new IllegalArgumentException("no tool " + request.tool);
         }
@@ -99,11 +109,23 @@ public final class Tools {
         };
     }
 
+    private static void lookForCompactions(int jmxPort) throws IOException, JMException {
+        String url = "service:jmx:rmi:///jndi/rmi://" + LOOPBACK + ":" + jmxPort + "/jmxrmi";
+        try (JMXConnector node = JMXConnectorFactory.connect(new JMXServiceURL(url))) {
+            JMX.newMBeanProxy(node.getMBeanServerConnection(), new ObjectName(AgingMBean.NAME), AgingMBean.class)
+                .lookForCompactions();
+        }
+    }
+
     /** Returns once no flush, compaction or file deletion is under way. */
     private static void settle(int jmxPort) throws IOException, InterruptedException {
         try (NodeProbe probe = new NodeProbe(LOOPBACK, jmxPort)) {
             // Work passes from pool to pool, so one look could miss it.
+            long deadline = System.nanoTime() + PATIENCE_NANOS;
             for (int idleLooks = 0; idleLooks < 2; Thread.sleep(1)) {
+                if (System.nanoTime() > deadline) {
+                    throw new IOException("the node never came to rest");
+                }
                 idleLooks = STORAGE_POOLS.stream().allMatch(pool -> isIdle(probe, pool)) ? idleLooks + 1 : 0;
             }
         }

@@ -7,6 +7,8 @@
 
 pub mod answer;
 pub mod cassandra;
+pub mod generate;
+pub mod hunt;
 pub mod mask;
 pub mod recording;
 pub mod script;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use referee::{Answer, Cassandra, Player, Script, recording};
+use referee::{Answer, Cassandra, Player, Script, generate, recording};
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [TASK] [OPTIONS]
@@ -13,16 +13,27 @@ Python. A NAME selects the scripts under tests/conformance/ whose paths contain 
 
   check [NAME...]    Check that the real server still gives the recorded answers (the default)
   record [NAME...]   Write the real server's answers beside the scripts
+  fuzz               Play generated scripts on both, and shrink each kind of difference to a
+                     short script in target/referee/found/
+  generate           Print the script of one seed
   serve              Keep one node running, for --attach
 
   --network N        Put the nodes at 127.N.0.1 and up; N is 0 to 9, by default 1
   --attach           Use the node of `serve` rather than start one
-  --nodes N          Only the scripts for N nodes, 1 or 3";
+  --nodes N          Only the scripts for N nodes, 1 or 3
+  --seed N           The first seed; each further script takes the next. By default 1
+  --commands N       How many generated commands to compare. By default 5000
+  --shrink N         Shrink only the N most frequent kinds of difference. By default 20";
+
+const GENERATED_LENGTH: usize = 250;
 
 struct Options {
     network: u8,
     attach: bool,
     nodes: Option<usize>,
+    seed: u64,
+    commands: usize,
+    shrink: usize,
 }
 
 impl Options {
@@ -71,6 +82,9 @@ fn run() -> Result<()> {
         network: arguments.opt_value_from_str("--network")?.unwrap_or(1),
         attach: arguments.contains("--attach"),
         nodes: arguments.opt_value_from_str("--nodes")?,
+        seed: arguments.opt_value_from_str("--seed")?.unwrap_or(1),
+        commands: arguments.opt_value_from_str("--commands")?.unwrap_or(5000),
+        shrink: arguments.opt_value_from_str("--shrink")?.unwrap_or(20),
     };
     ensure!(options.network <= 9, "--network takes 0 to 9");
     let task = arguments.subcommand()?;
@@ -81,6 +95,10 @@ fn run() -> Result<()> {
     match task.as_deref() {
         None | Some("check") => check(&options, &names),
         Some("record") => options.play(&names, recording::save),
+        Some("generate") => {
+            print!("{}", generate::script(options.seed, GENERATED_LENGTH).source());
+            Ok(())
+        }
         Some("serve") => serve(&options),
         Some(other) => bail!("`{other}` is not a task\n\n{USAGE}"),
     }

@@ -4,7 +4,6 @@
 //! A time or an identifier keeps its length, so that a table keeps its columns.
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use regex_lite::{Captures, Regex};
@@ -17,10 +16,12 @@ const HOUR_MILLIS: i64 = 3_600_000;
 
 macro_rules! pattern {
     ($text:expr) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new($text).expect("a valid pattern"));
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("a valid pattern"));
         &*PATTERN
     }};
 }
+pub(crate) use pattern;
 
 pub struct Mask {
     /// Every time that the clock can show during the script, in milliseconds.

@@ -8,8 +8,13 @@ use xshell::{Shell, cmd};
 
 use crate::root;
 
-const JAVA_SOURCES: [&str; 3] =
-    ["referee/java/Node.java", "referee/java/ScriptClock.java", "referee/java/Tools.java"];
+const JAVA_SOURCES: [&str; 5] = [
+    "referee/java/Aging.java",
+    "referee/java/AgingMBean.java",
+    "referee/java/Node.java",
+    "referee/java/ScriptClock.java",
+    "referee/java/Tools.java",
+];
 
 pub fn folder() -> PathBuf {
     root().join("target/referee")

@@ -118,13 +118,15 @@ impl Cassandra {
         tools.ask(&json!({ "tool": tool, "jmxPort": self.nodes[node].jmx_port, "arguments": arguments }))
     }
 
+    fn order(&mut self, action: &str, node: usize) -> Result<()> {
+        let reply = self.tool(action, node, &[])?;
+        ensure!(reply.status == 0, "cannot {action}: {}", reply.printed);
+        Ok(())
+    }
+
     /// Waits for background flushes and compactions, as a command in Ringlab does.
     fn settle(&mut self, node: usize) -> Result<()> {
-        if self.nodes[node].is_listening() {
-            let reply = self.tool("settle", node, &[])?;
-            ensure!(reply.status == 0, "cannot watch the node's work: {}", reply.printed);
-        }
-        Ok(())
+        if self.nodes[node].is_listening() { self.order("settle", node) } else { Ok(()) }
     }
 
     fn node_named(&self, name: &str) -> Result<usize> {
@@ -167,9 +169,21 @@ impl Cassandra {
         Ok(files.into_iter().map(|file| [&[file], &words[..at], &words[at + 1..]].concat()).collect())
     }
 
+    /// A node looks for compactions every minute, so a wait that long includes a look.
+    fn wait(&mut self, millis: i64) -> Result<()> {
+        self.clock.advance(millis)?;
+        for node in 0..self.nodes.len() {
+            if millis >= 60_000 && self.tools.is_some() && self.nodes[node].is_listening() {
+                self.order("lookForCompactions", node)?;
+                self.settle(node)?;
+            }
+        }
+        Ok(())
+    }
+
     fn simulate(&mut self, command: &Command) -> Result<()> {
         if let Some(millis) = command.wait_millis() {
-            return self.clock.advance(millis);
+            return self.wait(millis);
         }
         match command.words().iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["sim", "cluster", "--nodes", count] if count == self.nodes.len().to_string() => return Ok(()),

@@ -1,0 +1,180 @@
+//! Plays generated scripts on both sides, groups the differences by cause, and shrinks one of each.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::Result;
+
+use crate::answer::{self, Difference};
+use crate::generate::{SETUP_COMMANDS, is_type_name};
+use crate::mask::pattern;
+use crate::{Answer, Command, Player, Script};
+
+/// Each attempt replays a script on the real server, so shrinking settles for a short one.
+const MAX_SHRINK_ATTEMPTS: u32 = 40;
+
+/// The first example of one cause.
+pub struct Finding {
+    /// It ends with the command whose answers differ.
+    pub script: Script,
+    pub diff: String,
+    pub count: usize,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub compared: usize,
+    pub refused: usize,
+    pub different: usize,
+    /// Commands on which the real server or cqlsh failed with an internal error. They are not compared.
+    pub unjudged: usize,
+}
+
+pub struct Hunt<Real, Simulated> {
+    real: Real,
+    simulated: Simulated,
+    pub tally: Tally,
+    pub findings: BTreeMap<String, Finding>,
+}
+
+impl<Real: Player, Simulated: Player> Hunt<Real, Simulated> {
+    pub fn new(real: Real, simulated: Simulated) -> Self {
+        Self { real, simulated, tally: Tally::default(), findings: BTreeMap::new() }
+    }
+
+    /// Compares until the script ends, or until a difference leaves the two with different data.
+    pub fn play(&mut self, script: &Script) -> Result<()> {
+        let (expected, actual) = (self.real.play(script)?, self.simulated.play(script)?);
+        let mut differences = answer::differences(script, &expected, &actual).into_iter().peekable();
+        for (index, answer) in expected.iter().enumerate() {
+            let difference = differences.next_if(|difference| difference.index == index);
+            if is_internal_error(&script.commands[index], answer) {
+                self.tally.unjudged += 1;
+            } else {
+                self.tally.compared += 1;
+                self.tally.refused += usize::from(answer.is_refusal());
+                difference.iter().for_each(|difference| self.note(script, difference));
+            }
+            if difference.is_some_and(|difference| diverges(&difference)) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, script: &Script, difference: &Difference) {
+        self.tally.different += 1;
+        let first = || Finding {
+            script: Script {
+                name: script.name.clone(),
+                commands: script.commands[..=difference.index].to_vec(),
+            },
+            diff: difference.to_string(),
+            count: 0,
+        };
+        self.findings.entry(cause(difference)).or_insert_with(first).count += 1;
+    }
+
+    /// Removes commands from the example of `cause` for as long as its last command still shows it.
+    pub fn shrink(&mut self, cause: &str) -> Result<()> {
+        // Most differences need only the schema, and no difference needs the earlier reads.
+        let first_guesses: [&dyn Fn(&Command) -> bool; 3] = [
+            &|command| {
+                !starts_with_any(command, &["CREATE KEYSPACE", "USE", "CREATE TYPE", "CREATE TABLE t"])
+            },
+            &|command| !starts_with_any(command, &["CREATE", "USE", "ALTER", "DROP", "PAGING"]),
+            &is_read,
+        ];
+        for is_needless in first_guesses {
+            if self.try_without(cause, |_, command| is_needless(command))? {
+                break;
+            }
+        }
+        let length = |hunt: &Self| hunt.findings[cause].script.commands.len() - 1;
+        let (mut size, mut start) = (length(self) / 2, SETUP_COMMANDS);
+        for _ in 0..MAX_SHRINK_ATTEMPTS {
+            if start >= length(self) {
+                (size, start) = (size / 2, SETUP_COMMANDS);
+            }
+            if size == 0 || start >= length(self) {
+                break;
+            }
+            if !self.try_without(cause, |index, _| (start..start + size).contains(&index))? {
+                start += size;
+            }
+        }
+        Ok(())
+    }
+
+    fn try_without(&mut self, wanted: &str, is_needless: impl Fn(usize, &Command) -> bool) -> Result<bool> {
+        let Script { name, commands } = &self.findings[wanted].script;
+        let kept =
+            commands.iter().enumerate().filter(|&(at, c)| at + 1 == commands.len() || !is_needless(at, c));
+        let script =
+            Script { name: name.clone(), commands: kept.map(|(_, command)| command.clone()).collect() };
+        let (expected, actual) = (self.real.play(&script)?, self.simulated.play(&script)?);
+        let differences = answer::differences(&script, &expected, &actual);
+        let still = differences.last().filter(|d| d.index + 1 == script.commands.len() && cause(d) == wanted);
+        let Some((diff, finding)) = still.map(ToString::to_string).zip(self.findings.get_mut(wanted)) else {
+            return Ok(false);
+        };
+        *finding = Finding { script, diff, count: finding.count };
+        Ok(true)
+    }
+}
+
+fn starts_with_any(command: &Command, starts: &[&str]) -> bool {
+    starts.iter().any(|start| command.text.starts_with(start))
+}
+
+fn is_read(command: &Command) -> bool {
+    starts_with_any(command, &["SELECT", "DESCRIBE"])
+}
+
+fn is_internal_error(command: &Command, answer: &Answer) -> bool {
+    let Answer::Refused { kind, .. } = answer else { return false };
+    kind == "ServerError" || (kind == "Shell" && command.audience() == crate::script::Audience::Server)
+}
+
+fn diverges(difference: &Difference) -> bool {
+    !is_read(difference.command) && !(difference.expected.is_refusal() && difference.actual.is_refusal())
+}
+
+/// Differences with equal causes are probably one bug.
+fn cause(difference: &Difference) -> String {
+    let [expected, actual] = [difference.expected, difference.actual].map(|answer| match answer {
+        Answer::Refused { kind, message } => {
+            let words = pattern!(r"^[A-Za-z]{2,}[:,.]?$");
+            let plain = message.split(' ').filter(|word| words.is_match(word) && !is_type_name(word));
+            format!("{kind} {}", plain.take(6).collect::<Vec<_>>().join(" "))
+        }
+        Answer::Printed(text) if text.contains("Warnings :") => "a warning".into(),
+        Answer::Printed(_) => "success".into(),
+    });
+    let text = &difference.command.text;
+    if difference.expected.is_refusal() || difference.actual.is_refusal() {
+        return format!("{expected} / {actual}");
+    }
+    let features = pattern!(
+        r"^\w+|JSON|DISTINCT|GROUP BY|ORDER BY|PARTITION LIMIT|FILTERING| IF |FROM mv|system_schema"
+    );
+    let features: Vec<_> = features.find_iter(text).map(|found| found.as_str().trim()).collect();
+    let [ours, theirs] = [difference.actual, difference.expected].map(ToString::to_string);
+    let heading = |text: &str| text.lines().next().unwrap_or_default().replace(' ', "");
+    match () {
+        () if expected != actual => format!("{expected} / {actual}"),
+        () if heading(&ours) != heading(&theirs) => format!("column names of {}", features[0]),
+        () if ours.lines().count() != theirs.lines().count() => {
+            format!("row count of {}", features.join(" "))
+        }
+        () => format!("cells of {}", features.join(" ")),
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { compared, refused, different, unjudged } = self;
+        write!(f, "{compared} commands compared ({refused} refusals), {different} different; ")?;
+        write!(f, "{unjudged} more met an internal error in Cassandra or cqlsh")
+    }
+}
