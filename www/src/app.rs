@@ -113,6 +113,7 @@ impl App {
                 now={self.state.playhead.now}
                 overlay={self.overlay.clone()}
                 on_run={self.dispatch.0.reform(Action::Run)}
+                on_file={self.dispatch.0.reform(|(name, bytes)| Action::AddFile(name, bytes))}
                 on_watch={self.dispatch.0.reform(Action::Watch)}
             />
         }

@@ -22,6 +22,9 @@ use log::Log;
 /// The log holds this many commands. Earlier ones are reached through the timeline.
 const ENTRIES_SHOWN: usize = 100;
 
+/// Fewer rows or commands than this are over before a progress bar could be read.
+const LONG_WORK: u64 = 500;
+
 pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
     let frame = state.frame.as_deref();
     html! {
@@ -108,7 +111,8 @@ fn starter_table(frame: &Frame) -> String {
 }
 
 fn progress(playhead: &Playhead, dispatch: &Dispatch) -> Option<Html> {
-    let (done, total) = playhead.progress.filter(|_| playhead.status != Status::Idle)?;
+    let (done, total) =
+        playhead.progress.filter(|(_, total)| playhead.status != Status::Idle && *total >= LONG_WORK)?;
     Some(html! {
         <div class="banner working">
             <progress aria-label="Progress" value={done.to_string()} max={total.to_string()} />

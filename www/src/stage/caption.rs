@@ -4,7 +4,7 @@ use ringlab_protocol::{Caption, Status, plural};
 use yew::prelude::*;
 
 use crate::state::{Action, State};
-use crate::widgets::Dispatch;
+use crate::widgets::{Dispatch, shortened};
 
 pub fn view(state: &State, dispatch: &Dispatch) -> Html {
     let at_rest;
@@ -48,7 +48,7 @@ fn without_step(state: &State) -> Caption {
     } else if state.playhead.running.is_some() || state.playhead.backlog {
         return caption("Working.", "Bulk work and long scripts run without animation.");
     } else if let Some(next) = next {
-        let text = super::picture::shortened(&next.text, 70);
+        let text = shortened(&next.text, 70);
         return caption("Rewound.", &format!("Play or Step runs {text}"));
     }
     let nodes = &frame.cluster.nodes;

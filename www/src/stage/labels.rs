@@ -4,9 +4,9 @@ use ringlab_protocol::{NodeView, Party, Verdict, duration_words, plural};
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
-use super::picture::{Scene, path, plate, shortened, text, text_width};
+use super::picture::{Scene, path, plate, text, text_width};
 use super::{nodes, walk};
-use crate::widgets::{node_colour, percent};
+use crate::widgets::{node_colour, percent, shortened};
 
 const LINE_HEIGHT: f64 = 17.0;
 

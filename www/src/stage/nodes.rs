@@ -6,10 +6,10 @@ use yew::prelude::*;
 
 use super::geometry::{Point, Units, point};
 use super::layout::CLIENT_SIZE;
-use super::picture::{Scene, circle, glyph, plate, pressable, shortened, text, text_width};
+use super::picture::{Scene, circle, glyph, plate, pressable, text, text_width};
 use crate::icon;
 use crate::state::Action;
-use crate::widgets::node_colour;
+use crate::widgets::{node_colour, shortened};
 
 /// What a node's storage does in this step.
 #[derive(Clone, Copy)]

@@ -5,10 +5,10 @@ use yew::prelude::*;
 
 use super::geometry::{Placer, Point, Units, point};
 use super::layout::Ring;
-use super::picture::{Scene, circle, glyph, shortened, text, text_width};
+use super::picture::{Scene, circle, glyph, text, text_width};
 use crate::icon;
 use crate::state::Action;
-use crate::widgets::node_colour;
+use crate::widgets::{node_colour, shortened};
 
 /// With more partitions than this, dots go without names.
 const MOST_NAMES: usize = 30;

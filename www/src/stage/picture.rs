@@ -93,14 +93,6 @@ pub fn text_width(text: &str, font_size: f64) -> f64 {
     ems.sum::<f64>() * font_size
 }
 
-/// At most `limit` characters of a user's text.
-pub fn shortened(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 pub fn path(class: &'static str, data: String) -> Html {
     html! { <path {class} d={data} /> }
 }

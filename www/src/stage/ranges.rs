@@ -5,8 +5,8 @@ use yew::prelude::*;
 
 use super::geometry::{Placer, Units, clockwise, point};
 use super::layout::Ring;
-use super::picture::{Scene, path, shortened, text, text_width};
-use crate::widgets::node_colour;
+use super::picture::{Scene, path, text, text_width};
+use crate::widgets::{node_colour, shortened};
 
 pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
     let rings = scene.layout.rings.iter().map(|ring| {

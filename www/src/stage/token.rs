@@ -5,8 +5,9 @@ use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
 use super::layout::Ring;
-use super::picture::{Scene, circle, path, plate, shortened, text};
+use super::picture::{Scene, circle, path, plate, text};
 use super::walk;
+use crate::widgets::shortened;
 
 /// The width of a character of the card's monospaced text.
 const CHARACTER: f64 = 8.2;

@@ -33,6 +33,8 @@ pub enum Action {
     /// Console text, typed or clicked.
     Run(String),
     InsertRow,
+    /// A file for later commands to name.
+    AddFile(String, Vec<u8>),
     Cancel,
     Watch(Watch),
     /// Lights up the copies of a partition, or stops doing so.
@@ -93,6 +95,7 @@ impl State {
             Action::Open(start) => self.queue.push_back(Request::OpenDemo { seed: DEMO_SEED, start }),
             Action::Run(text) => self.queue.push_back(Request::Submit(text)),
             Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
+            Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
             Action::Cancel => self.queue.push_back(Request::Cancel),
             Action::Watch(watch) => self.set_watch(watch),
             Action::Follow(row) => self.follow(row),
@@ -188,10 +191,10 @@ impl State {
         if let Some(edit) = reply.journal {
             self.journal.apply(edit);
         }
-        let replaying = self.playhead.in_past || reply.playhead.in_past;
+        let recovering = !matches!(self.recovery, Recovery::Healthy);
         for event in reply.console {
             match event {
-                ConsoleEvent::Download { name, bytes } if !replaying => {
+                ConsoleEvent::Download { name, bytes } if !recovering => {
                     self.effects.push(Effect::Download(name, bytes));
                 }
                 event => self.transcript.record(event),

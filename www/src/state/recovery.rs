@@ -1,10 +1,11 @@
 //! After the engine panics, a new worker replays the page's copy of the journal up to the command
 //! that was fatal, and the rest is discarded.
 
-use ringlab_protocol::{Problem, Request, Status, Watch};
+use ringlab_protocol::{Action, ConsoleEvent, Problem, Request, Status, Watch};
 
 use super::{State, Wish};
 use crate::shared::Shared;
+use crate::widgets::shortened;
 
 /// A replay that crashes too is tried again one command shorter, this many times in all.
 const ATTEMPTS: u32 = 3;
@@ -46,7 +47,10 @@ impl State {
     pub(super) fn recover(&mut self, message: String) {
         // A command that crashes in its first slice of work is in the journal but not in the transcript.
         let waiting = self.journal.inputs.last().filter(|_| self.playhead.status == Status::Busy);
-        let unstarted = waiting.map(|input| input.text.chars().take(200).collect());
+        let unstarted = waiting.and_then(|input| match &input.action {
+            Action::Command(text) => Some(text.clone()),
+            Action::File { .. } => None,
+        });
         self.asked = None;
         self.queue.clear();
         self.playing = None;
@@ -61,7 +65,8 @@ impl State {
             (Recovery::Failed, Notice::Failed(message))
         } else {
             let text = self.transcript.entry(command).map(|entry| entry.text.clone());
-            let text = text.or(unstarted);
+            let text = text.or(unstarted).map(|text| shortened(&text, 200));
+            self.transcript.record(ConsoleEvent::Forked { command });
             (
                 Recovery::Replaying { command, attempt, stage: Stage::Open },
                 Notice::Recovered { message, command: text },

@@ -89,8 +89,12 @@ fn an_idle_clock_follows_real_time_unless_paused_or_hidden() {
 #[test]
 fn a_crash_replays_the_journal_up_to_the_fatal_command() {
     let mut state = opened();
-    let inputs = vec![Input { text: "GOOD; FATAL".into(), anchor: Anchor::After(Timestamp(0)) }];
-    state.reduce(Action::Run(inputs[0].text.clone()));
+    let input = |text: &str| Input {
+        action: ringlab_protocol::Action::Command(text.into()),
+        anchor: Anchor::After(Timestamp(0)),
+    };
+    let inputs = vec![input("GOOD"), input("FATAL")];
+    state.reduce(Action::Run("GOOD; FATAL".into()));
     state.reduce(reply(Status::Busy, |reply| {
         reply.journal = Some(JournalEdit::Splice { keep: 0, inputs: inputs.clone() });
         reply.console = vec![started(0, "good"), started(1, "fatal")];
