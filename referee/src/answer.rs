@@ -7,6 +7,8 @@ use similar::{ChangeTag, TextDiff};
 use crate::{Command, Script};
 
 const MAX_DIFF_LINES: usize = 12;
+/// cqlsh's default.
+const PAGE_ROWS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
@@ -28,6 +30,15 @@ impl Answer {
             Self::Printed(text) => Self::Printed(change(&text)),
             Self::Refused { kind, message } => Self::Refused { message: change(&message), kind },
         }
+    }
+
+    /// cqlsh pads each page of a table by itself, while Ringlab prints one table.
+    fn unpadded(&self) -> Self {
+        self.clone().map_text(|text| {
+            let cells = |line: &str| line.split('|').map(str::trim).collect::<Vec<_>>().join("|");
+            let rows = text.lines().filter(|line| !line.bytes().all(|byte| byte == b'-' || byte == b'+'));
+            rows.map(cells).collect::<Vec<_>>().join("\n")
+        })
     }
 
     /// Whether `actual` is what Cassandra answered. Ringlab words syntax errors its own way, and
@@ -69,10 +80,16 @@ pub fn differences<'a>(
     expected: &'a [Answer],
     actual: &'a [Answer],
 ) -> Vec<Difference<'a>> {
+    let first_paging = script.commands.iter().position(|command| command.starts_with("PAGING"));
+    let may_be_paged = |found: &Difference| {
+        first_paging.is_some_and(|at| at < found.index)
+            || found.expected.to_string().lines().count() > PAGE_ROWS
+    };
     let triples = script.commands.iter().zip(expected).zip(actual).enumerate();
     triples
         .map(|(index, ((command, expected), actual))| Difference { index, command, expected, actual })
         .filter(|difference| !difference.expected.agrees_with(difference.actual))
+        .filter(|found| !(may_be_paged(found) && found.expected.unpadded() == found.actual.unpadded()))
         .collect()
 }
 

@@ -124,7 +124,7 @@ impl<Real: Player, Simulated: Player> Hunt<Real, Simulated> {
 }
 
 fn starts_with_any(command: &Command, starts: &[&str]) -> bool {
-    starts.iter().any(|start| command.text.starts_with(start))
+    starts.iter().any(|start| command.starts_with(start))
 }
 
 fn is_read(command: &Command) -> bool {

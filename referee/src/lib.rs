@@ -12,6 +12,7 @@ pub mod hunt;
 pub mod mask;
 pub mod recording;
 pub mod script;
+mod simulation;
 
 use std::path::Path;
 
@@ -20,6 +21,7 @@ use anyhow::{Context, Result};
 pub use answer::Answer;
 pub use cassandra::Cassandra;
 pub use script::{Command, Script};
+pub use simulation::Simulation;
 
 /// 2031-03-07 09:17 UTC. Scripts start at this time of day, on this date or a later one.
 pub const START_MILLIS: i64 = 1_930_641_420_000;

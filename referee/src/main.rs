@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use referee::{Answer, Cassandra, Player, Script, generate, recording};
+use referee::hunt::{Finding, Hunt};
+use referee::{Answer, Cassandra, Player, Script, Simulation, generate, recording};
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [TASK] [OPTIONS]
@@ -95,6 +96,7 @@ fn run() -> Result<()> {
     match task.as_deref() {
         None | Some("check") => check(&options, &names),
         Some("record") => options.play(&names, recording::save),
+        Some("fuzz") => fuzz(&options),
         Some("generate") => {
             print!("{}", generate::script(options.seed, GENERATED_LENGTH).source());
             Ok(())
@@ -113,6 +115,39 @@ fn check(options: &Options, names: &[String]) -> Result<()> {
         Ok(())
     })?;
     ensure!(count == 0, "{count} live answers (+) differ from the recordings (-)");
+    Ok(())
+}
+
+fn fuzz(options: &Options) -> Result<()> {
+    let mut hunt = Hunt::new(options.cluster(1)?, Simulation::default());
+    let mut seed = options.seed;
+    while hunt.tally.compared < options.commands {
+        hunt.play(&generate::script(seed, GENERATED_LENGTH))?;
+        seed += 1;
+        if seed.is_multiple_of(20) {
+            eprintln!("{}", hunt.tally);
+        }
+    }
+    let mut causes: Vec<_> = hunt.findings.keys().cloned().collect();
+    causes.sort_by_key(|cause| std::cmp::Reverse(hunt.findings[cause].count));
+    let sh = xshell::Shell::new()?;
+    let folder = referee::root().join("target/referee/found");
+    sh.remove_path(&folder)?;
+    for (rank, cause) in causes.iter().enumerate() {
+        if rank < options.shrink {
+            hunt.shrink(cause)?;
+        }
+        let Finding { script, diff, count } = &hunt.findings[cause];
+        let file = format!("{}-{}.cql", rank + 1, script.name);
+        sh.write_file(folder.join(&file), script.source())?;
+        println!("{file} ({} commands), seen {count} times: {diff}", script.commands.len());
+    }
+    println!("Seeds {} to {}: {}", options.seed, seed - 1, hunt.tally);
+    ensure!(
+        causes.is_empty(),
+        "Cassandra (-) and Ringlab (+) differ; the scripts are in {}",
+        folder.display()
+    );
     Ok(())
 }
 

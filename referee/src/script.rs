@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use ringlab::cql;
+use ringlab::shell::script::{self as console, Dialect};
 
 pub const FOLDER: &str = "tests/conformance";
 
@@ -45,7 +46,18 @@ impl Command {
     }
 
     pub fn audience(&self) -> Audience {
-        audience_of(&self.text)
+        match first_command(&self.text).map(|command| command.dialect) {
+            Some(Dialect::Nodetool | Dialect::SstableTool) => Audience::Tool,
+            Some(Dialect::Sim) => Audience::Simulator,
+            Some(Dialect::Cqlsh | Dialect::Describe) => Audience::Cqlsh,
+            _ if self.starts_with("USE") => Audience::Cqlsh,
+            _ => Audience::Server,
+        }
+    }
+
+    /// In either case.
+    pub fn starts_with(&self, start: &str) -> bool {
+        self.text.get(..start.len()).is_some_and(|text| text.eq_ignore_ascii_case(start))
     }
 
     /// The words of a tool's or the simulator's command.
@@ -62,30 +74,9 @@ impl Command {
     }
 }
 
-fn first_word(text: &str) -> String {
-    text.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_ascii_lowercase()
-}
-
-fn audience_of(text: &str) -> Audience {
-    match first_word(text).as_str() {
-        "nodetool" | "sstabledump" | "sstablemetadata" => Audience::Tool,
-        "sim" => Audience::Simulator,
-        "use" | "desc" | "describe" | "consistency" | "serial" | "paging" | "expand" | "show" | "tracing"
-        | "help" | "copy" | "source" => Audience::Cqlsh,
-        _ => Audience::Server,
-    }
-}
-
-/// The length of the command that `text` starts with.
-fn command_length(text: &str) -> Option<usize> {
-    let line = text.lines().next()?.len();
-    match audience_of(text) {
-        Audience::Tool | Audience::Simulator => Some(line),
-        Audience::Cqlsh if first_word(text) != "use" => {
-            Some(cql::statement_end(&text[..line]).unwrap_or(line))
-        }
-        Audience::Cqlsh | Audience::Server => cql::statement_end(text),
-    }
+/// The command that `text` starts with.
+fn first_command(text: &str) -> Option<console::Command> {
+    console::Script::new(text).next().filter(|command| command.terminated)
 }
 
 impl Script {
@@ -101,9 +92,11 @@ impl Script {
             let patterns = blank.lines().filter_map(|comment| comment.strip_prefix(VARIES));
             let varies = patterns.map(Regex::new).collect::<Result<_, _>>();
             let varies = varies.with_context(|| format!("{name}.cql:{line}: bad pattern"))?;
-            let length = command_length(text).with_context(|| format!("{name}.cql:{line}: no closing ;"))?;
+            let command = first_command(text).filter(|command| text.starts_with(command.text()));
+            let length =
+                command.with_context(|| format!("{name}.cql:{line}: not a whole command"))?.text().len();
             let unordered = blank.lines().any(|comment| comment == UNORDERED);
-            commands.push(Command { text: text[..length].trim_end().to_owned(), line, varies, unordered });
+            commands.push(Command { text: text[..length].to_owned(), line, varies, unordered });
             line += text[..length].matches('\n').count();
             rest = &text[length..];
         }

@@ -8,6 +8,7 @@
 mod clock;
 mod install;
 mod node;
+mod paths;
 mod pipe;
 
 use std::path::PathBuf;
@@ -147,7 +148,7 @@ impl Cassandra {
         let mut printed = String::new();
         for node in nodes {
             self.settle(node)?;
-            for arguments in self.calls_of(&tool, node, &words)? {
+            for arguments in paths::calls(&self.nodes[node], &tool, &words)? {
                 let reply = self.tool(&tool, node, &arguments)?;
                 if reply.status != 0 {
                     // The rest is usage or a stack trace.
@@ -159,14 +160,6 @@ impl Cassandra {
             self.settle(node)?;
         }
         Ok(Answer::Printed(printed))
-    }
-
-    /// An SSTable tool runs once on each file that its first argument names.
-    fn calls_of(&self, tool: &str, node: usize, words: &[String]) -> Result<Vec<Vec<String>>> {
-        let at = words.iter().position(|word| word.contains('.'));
-        let Some(at) = at.filter(|_| tool != "nodetool") else { return Ok(vec![words.to_vec()]) };
-        let files = self.nodes[node].sstables(&words[at])?;
-        Ok(files.into_iter().map(|file| [&[file], &words[..at], &words[at + 1..]].concat()).collect())
     }
 
     /// A node looks for compactions every minute, so a wait that long includes a look.

@@ -82,35 +82,24 @@ impl Node {
         super::wait_for("the node to stop", || Ok(process.0.try_wait()?.is_some()))
     }
 
-    /// The live `Data.db` files of `KEYSPACE.TABLE`, oldest first, or those with this file name.
-    pub fn sstables(&self, name: &str) -> Result<Vec<String>> {
-        let (keyspace, table) = name.split_once('.').unwrap_or_default();
-        let mut found = Vec::new();
-        for keyspace_folder in self.user_keyspace_folders()? {
-            for table_folder in fs::read_dir(&keyspace_folder)? {
-                let table_folder = table_folder?;
-                let is_named = keyspace_folder.ends_with(keyspace)
-                    && table_folder.file_name().to_string_lossy().starts_with(&format!("{table}-"));
-                for file in fs::read_dir(table_folder.path())? {
-                    let path = file?.path().display().to_string();
-                    if path.ends_with(&format!("/{name}")) || (is_named && path.ends_with("-Data.db")) {
-                        found.push(path);
-                    }
-                }
-            }
-        }
-        found.sort_by_key(|path| (path.len(), path.clone()));
-        Ok(found)
+    /// The live `Data.db` files of a table, oldest first.
+    pub fn sstables(&self, keyspace: &str, table: &str) -> Result<Vec<String>> {
+        let mut files = self.in_table_folders(keyspace, table, "*-Data.db")?;
+        files.sort_by_key(String::len);
+        Ok(files)
+    }
+
+    /// What matches `pattern` in the folder of a table, or of a dropped one of that name.
+    pub fn in_table_folders(&self, keyspace: &str, table: &str, pattern: &str) -> Result<Vec<String>> {
+        let data = glob::Pattern::escape(&self.folder.join("data").to_string_lossy());
+        let paths = glob::glob(&format!("{data}/{keyspace}/{table}-*/{pattern}"))?;
+        paths.map(|path| Ok(path?.display().to_string())).collect()
     }
 
     /// Removes the folders that dropped keyspaces leave behind.
     pub fn sweep(&self) -> Result<()> {
-        Ok(self.user_keyspace_folders()?.iter().try_for_each(fs::remove_dir_all)?)
-    }
-
-    fn user_keyspace_folders(&self) -> Result<Vec<PathBuf>> {
         let entries = fs::read_dir(self.folder.join("data"))?.collect::<Result<Vec<_>, _>>()?;
         let is_users = |entry: &&fs::DirEntry| !entry.file_name().to_string_lossy().starts_with("system");
-        Ok(entries.iter().filter(is_users).map(fs::DirEntry::path).collect())
+        Ok(entries.iter().filter(is_users).map(fs::DirEntry::path).try_for_each(fs::remove_dir_all)?)
     }
 }
