@@ -15,8 +15,8 @@ from datetime import timezone
 from typing import Any, ClassVar, TypedDict
 
 from cassandra.cluster import Cluster, NoHostAvailable
-from cassandra.policies import FallthroughRetryPolicy, WhiteListRoundRobinPolicy
-from cassandra.protocol import ErrorMessage, ProtocolHandler
+from cassandra.policies import ConstantReconnectionPolicy, FallthroughRetryPolicy, WhiteListRoundRobinPolicy
+from cassandra.protocol import ErrorMessage, _ProtocolHandler
 from cqlshlib import cql3handling, cqlshmain
 
 ERROR_KINDS = {
@@ -50,8 +50,12 @@ class Reply(TypedDict):
     text: str
 
 
-class Listener(ProtocolHandler):
-    """Keeps the server's latest message, which the driver would reword."""
+class Listener(_ProtocolHandler):
+    """Keeps the server's latest message, which the driver would reword.
+
+    It decodes in pure Python, like the driver that ships inside Cassandra. The compiled decoder fails
+    on a null in a list.
+    """
 
     latest: ClassVar[Any] = None
 
@@ -72,6 +76,7 @@ class Console(cqlshmain.Shell):
             protocol_version=5,
             load_balancing_policy=WhiteListRoundRobinPolicy([address]),
             default_retry_policy=FallthroughRetryPolicy(),
+            reconnection_policy=ConstantReconnectionPolicy(0.2, max_attempts=None),
             connect_timeout=PATIENCE_SECONDS,
             control_connection_timeout=PATIENCE_SECONDS,
             schema_event_refresh_window=-1,
@@ -102,10 +107,13 @@ class Console(cqlshmain.Shell):
                     self.printerr("Incomplete statement")
             except Exception as error:  # noqa: BLE001 (cqlsh too prints whatever goes wrong)
                 self.printerr(error)
-        if isinstance(Listener.latest, ErrorMessage):
-            kind = ERROR_KINDS.get(Listener.latest.code, "ProtocolError")
-            return {"kind": kind, "text": Listener.latest.message}
+        message = Listener.latest
+        if isinstance(message, ErrorMessage):
+            if message.code not in ERROR_KINDS:
+                self.await_node()
+            return {"kind": ERROR_KINDS.get(message.code, "ProtocolError"), "text": message.message}
         if self.complaints:
+            self.await_node()
             return {"kind": "Shell", "text": "\n".join(self.complaints)}
         if command.lower().startswith("create"):
             self.await_builds()
@@ -124,7 +132,7 @@ class Console(cqlshmain.Shell):
             time.sleep(0.005)
 
     def await_node(self) -> None:
-        """Wait until the driver has found a restarted node again."""
+        """Wait for a connection. The driver drops one after a reply that it cannot decode."""
         for _ in range(PATIENCE_SECONDS):
             with contextlib.suppress(NoHostAvailable):
                 self.session.execute("SELECT key FROM system.local")
