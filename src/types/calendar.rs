@@ -100,12 +100,13 @@ pub fn instant_text(millis: i64, separator: char) -> String {
     text + "Z"
 }
 
-/// An instant moved by a duration's months, then its days, then its time.
-pub fn add_duration(millis: i64, duration: Duration) -> i64 {
-    let day = Day::from_epoch_days(millis.div_euclid(MILLIS_PER_DAY)).plus_months(duration.months);
-    (day.epoch_days() + duration.days)
+/// An instant moved by some `times` a duration: by the months, then the days, then the rest.
+pub fn add_duration(millis: i64, duration: Duration, times: i64) -> i64 {
+    let day = Day::from_epoch_days(millis.div_euclid(MILLIS_PER_DAY)).plus_months(duration.months * times);
+    (day.epoch_days() + duration.days * times)
         .wrapping_mul(MILLIS_PER_DAY)
-        .wrapping_add(millis.rem_euclid(MILLIS_PER_DAY) + duration.nanos / NANOS_PER_MILLI)
+        .wrapping_add(millis.rem_euclid(MILLIS_PER_DAY))
+        .wrapping_add((duration.nanos / NANOS_PER_MILLI).wrapping_mul(times))
 }
 
 fn padded(number: i64, width: usize, out: &mut String) {

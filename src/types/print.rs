@@ -44,7 +44,7 @@ impl CqlType {
         let parts = self.parts_in_python_order(value);
         let name = |field: &str, out: &mut String| text(field.as_bytes(), out);
         self.write_parts(&parts, self.brackets(), &name, out, &|ty, part, out| match part {
-            None => out.push_str(if matches!(self, Self::Tuple(_)) { "None" } else { "null" }),
+            None => out.push_str(if matches!(self, Self::User { .. }) { "null" } else { "None" }),
             Some(part)
                 if ty.is_string() || matches!(ty, Self::Inet | Self::Timestamp) && !part.is_empty() =>
             {

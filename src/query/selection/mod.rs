@@ -1,1 +1,215 @@
-//! selection
+//! The select clause: which columns a result has, and what each row puts in them.
+//!
+//! Replicas return cells. The coordinator puts them back together as values (`cells`), and only then
+//! applies functions, aggregates and JSON, so none of those makes a read any cheaper.
+
+mod cells;
+
+use std::rc::Rc;
+
+pub(super) use cells::{Pick, cell_metadata};
+pub use cells::{Source, assemble, column_value};
+
+use super::functions::{Accumulator, Environment};
+use super::term::{Compiler, Expr, Scope};
+use super::{Context, ResultColumn};
+use crate::cql::ast::{Select, Term};
+use crate::data::Row;
+use crate::error::Result;
+use crate::protocol::Timestamp;
+use crate::ring::{PartitionKey, Partitioner};
+use crate::schema::{ColumnId, Table};
+use crate::types::{CqlType, json_key};
+use crate::{Bytes, Rng};
+
+#[derive(Clone)]
+pub struct Selection {
+    evaluator: Evaluator,
+    exprs: Vec<Expr>,
+    columns: Vec<ResultColumn>,
+    /// For `SELECT JSON`, the columns that are folded into the one that the result has.
+    json_fields: Option<Vec<ResultColumn>>,
+    fetched: Vec<ColumnId>,
+    is_wildcard: bool,
+    aggregates: Vec<(Accumulator, Expr)>,
+    /// Columns outside an aggregate show the first row of their group.
+    first_row: Option<KeptRow>,
+}
+
+#[derive(Clone)]
+struct KeptRow {
+    key: PartitionKey,
+    key_parts: Vec<Bytes>,
+    static_row: Option<Row>,
+    row: Option<Row>,
+}
+
+impl Selection {
+    pub fn new(select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<Self> {
+        let mut compiler = Compiler::for_selection(table, cx);
+        let is_wildcard = select.selectors.is_empty();
+        let (mut exprs, mut columns) = (Vec::new(), Vec::new());
+        if is_wildcard {
+            exprs.extend((0..table.columns.len()).map(Expr::Column));
+            compiler.columns.extend(table.columns.iter().map(|column| column.id));
+            columns.extend(
+                table
+                    .columns
+                    .iter()
+                    .map(|column| ResultColumn { name: column.name.clone(), ty: column.ty.clone() }),
+            );
+        }
+        for selector in &select.selectors {
+            let (expr, ty) = compiler.compile_selector(&selector.term)?;
+            let name = selector.alias.as_deref().map_or_else(|| compiler.text(&selector.term), str::to_owned);
+            exprs.push(expr);
+            columns.push(ResultColumn { name, ty });
+        }
+        let json_column = || vec![ResultColumn { name: "[json]".to_owned(), ty: CqlType::Text }];
+        let json_fields = select.json.then(|| std::mem::replace(&mut columns, json_column()));
+        let (fetched, aggregates) = (compiler.columns, compiler.aggregates);
+        let evaluator = Evaluator::new(table, cx);
+        Ok(Self { evaluator, exprs, columns, json_fields, fetched, is_wildcard, aggregates, first_row: None })
+    }
+
+    pub fn columns(&self) -> &[ResultColumn] {
+        &self.columns
+    }
+
+    /// The table's columns that it reads.
+    pub fn fetched(&self) -> &[ColumnId] {
+        &self.fetched
+    }
+
+    pub fn is_aggregate(&self) -> bool {
+        !self.aggregates.is_empty()
+    }
+
+    pub fn is_wildcard(&self) -> bool {
+        self.is_wildcard
+    }
+
+    /// Appends the result row for one row of the table.
+    pub fn project(&mut self, source: &Source, out: &mut Vec<Option<Bytes>>) -> Result<()> {
+        self.append(Some(source), &[], out)
+    }
+
+    /// Takes a row into the current group.
+    pub fn add(&mut self, source: &Source) -> Result<()> {
+        self.first_row.get_or_insert_with(|| KeptRow {
+            key: source.key.clone(),
+            key_parts: source.key_parts.to_vec(),
+            static_row: source.static_row.cloned(),
+            row: source.row.cloned(),
+        });
+        let mut scope = self.evaluator.scope(Some(source), &[]);
+        for (accumulator, argument) in &mut self.aggregates {
+            if let Some(value) = argument.evaluate(&mut scope)? {
+                accumulator.add(&value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends the result row for the current group, which may have no rows, and starts the next.
+    pub fn finish_group(&mut self, out: &mut Vec<Option<Bytes>>) -> Result<()> {
+        let results = self.aggregates.iter_mut().map(|(accumulator, _)| accumulator.finish());
+        let results = results.collect::<Result<Vec<_>>>()?;
+        let first = self.first_row.take();
+        let source = first.as_ref().map(|first| Source {
+            key: &first.key,
+            key_parts: &first.key_parts,
+            static_row: first.static_row.as_ref(),
+            row: first.row.as_ref(),
+        });
+        self.append(source.as_ref(), &results, out)
+    }
+
+    fn append(
+        &mut self,
+        row: Option<&Source>,
+        aggregates: &[Option<Bytes>],
+        out: &mut Vec<Option<Bytes>>,
+    ) -> Result<()> {
+        let start = out.len();
+        let mut scope = self.evaluator.scope(row, aggregates);
+        for expr in &self.exprs {
+            out.push(match (expr, row) {
+                (Expr::Column(index), Some(row)) => column_value(&scope.env.table.columns[*index], row),
+                _ => expr.evaluate(&mut scope)?,
+            });
+        }
+        if let Some(fields) = &self.json_fields {
+            let entries = fields.iter().zip(out.drain(start..)).map(|(field, value)| {
+                let json = value.map_or("null".to_owned(), |value| field.ty.to_json(&value));
+                format!("{}: {json}", json_key(&field.name))
+            });
+            let object = format!("{{{}}}", entries.collect::<Vec<_>>().join(", "));
+            out.push(Some(object.into()));
+        }
+        Ok(())
+    }
+}
+
+/// One expression over a row, as in `GROUP BY floor(time, 1h)`.
+#[derive(Clone)]
+pub struct Selector {
+    evaluator: Evaluator,
+    expr: Expr,
+    columns: Vec<ColumnId>,
+    is_aggregate: bool,
+}
+
+impl Selector {
+    pub fn new(term: &Term, table: &Rc<Table>, cx: &mut Context) -> Result<Self> {
+        let mut compiler = Compiler::for_selection(table, cx);
+        let (expr, _) = compiler.compile_selector(term)?;
+        let (columns, is_aggregate) = (compiler.columns, !compiler.aggregates.is_empty());
+        Ok(Self { evaluator: Evaluator::new(table, cx), expr, columns, is_aggregate })
+    }
+
+    pub fn columns(&self) -> &[ColumnId] {
+        &self.columns
+    }
+
+    /// Whether it keeps the order of its column, so that equal results lie together.
+    pub fn is_monotonic(&self) -> bool {
+        !self.is_aggregate
+            && !self.expr.any(&|expr| matches!(expr, Expr::Call(function, _) if !function.is_monotonic()))
+    }
+
+    pub fn evaluate(&mut self, source: &Source) -> Result<Option<Bytes>> {
+        self.expr.evaluate(&mut self.evaluator.scope(Some(source), &[]))
+    }
+}
+
+/// Rows arrive after planning is over, so `now()` and `uuid()` need a clock and a seed of their own.
+#[derive(Clone)]
+struct Evaluator {
+    table: Rc<Table>,
+    partitioner: Partitioner,
+    now: Timestamp,
+    rng: Rng,
+    uuid_clock: i64,
+}
+
+impl Evaluator {
+    fn new(table: &Rc<Table>, cx: &mut Context) -> Self {
+        Self {
+            table: table.clone(),
+            partitioner: cx.partitioner,
+            now: cx.now,
+            rng: cx.rng.fork(),
+            uuid_clock: *cx.uuid_clock,
+        }
+    }
+
+    fn scope<'a>(&'a mut self, row: Option<&'a Source<'a>>, aggregates: &'a [Option<Bytes>]) -> Scope<'a> {
+        let Self { table, partitioner, now, rng, uuid_clock } = self;
+        Scope {
+            env: Environment { table, partitioner: *partitioner, now: *now, rng, uuid_clock },
+            row,
+            aggregates,
+        }
+    }
+}

@@ -1,1 +1,77 @@
-//! term
+//! From an expression to its value.
+//!
+//! A CQL literal has no type of its own: `1` is a fine `int`, `double` or `timestamp`. So a term is
+//! always read for a [`Receiver`], the column or parameter that will hold it. The [`Compiler`] asks
+//! how well a term fits a type (`fit`), chooses among a function's overloads by that (`resolve`), and
+//! builds an [`Expr`], which needs only a row to give a value.
+//!
+//! A select clause goes through the same steps, but from the inside out, since its results have no
+//! receiver. Cassandra words some refusals differently there.
+
+mod advice;
+mod compile;
+mod expr;
+mod fit;
+mod json;
+mod literal;
+mod resolve;
+mod text;
+
+use std::fmt::Display;
+
+pub(super) use compile::Compiler;
+pub(super) use expr::{Expr, Scope};
+pub use json::json_row;
+
+use super::Context;
+use super::functions::Environment;
+use crate::Bytes;
+use crate::cql::ast::{Term, TermKind};
+use crate::error::Result;
+use crate::schema::{Column, Table};
+use crate::types::CqlType;
+
+/// Where a value is going.
+#[derive(Clone, Copy)]
+pub struct Receiver<'a> {
+    pub name: &'a dyn Display,
+    pub ty: &'a CqlType,
+}
+
+impl<'a> Receiver<'a> {
+    pub fn new(name: &'a dyn Display, ty: &'a CqlType) -> Self {
+        Self { name, ty }
+    }
+
+    pub fn column(column: &'a Column) -> Self {
+        Self::new(&column.name, &column.ty)
+    }
+}
+
+/// The value of a term. Collections come packed and sorted, even when they are empty.
+pub fn evaluate(term: &Term, receiver: Receiver, table: &Table, cx: &mut Context) -> Result<Option<Bytes>> {
+    if let TermKind::Constant(kind, text) = &term.kind {
+        return literal::constant(*kind, text, term.span, receiver, cx.now).map(Some);
+    }
+    let expr = Compiler::for_values(table, cx).compile(term, receiver)?;
+    expr.evaluate(&mut Scope { env: environment(table, cx), row: None, aggregates: &[] })
+}
+
+/// Whether the term could be a value of the receiver's type.
+pub fn accepts(term: &Term, receiver: Receiver, table: &Table, cx: &mut Context) -> bool {
+    Compiler::for_values(table, cx).fits(term, receiver.ty).unwrap_or(false)
+}
+
+/// A term as Cassandra quotes it in a message.
+pub fn text(term: &Term) -> String {
+    text::Text { term, selection: None }.to_string()
+}
+
+/// What `now()` gives: a timeuuid later than any before it.
+pub fn timeuuid(cx: &mut Context) -> Bytes {
+    super::functions::next_timeuuid(cx.now, cx.uuid_clock, cx.rng)
+}
+
+fn environment<'a>(table: &'a Table, cx: &'a mut Context) -> Environment<'a> {
+    Environment { table, partitioner: cx.partitioner, now: cx.now, rng: cx.rng, uuid_clock: cx.uuid_clock }
+}

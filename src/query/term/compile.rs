@@ -1,0 +1,254 @@
+//! Checks a term against its receiver, and builds the expression that gives its value.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::fit::{Fit, is_parenthesis};
+use super::resolve::{Resolutions, arguments};
+use super::text::Text;
+use super::{Expr, Receiver, advice, literal};
+use crate::Bytes;
+use crate::cql::ast::{CellMetadata, Term, TermKind, TypeName};
+use crate::error::{Error, Result};
+use crate::protocol::Timestamp;
+use crate::query::functions::{Accumulator, Action, Aggregate};
+use crate::query::selection::Pick;
+use crate::query::{Context, lookup};
+use crate::ring::Partitioner;
+use crate::schema::{ColumnId, Schema, Table};
+use crate::types::CqlType;
+
+pub struct Compiler<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) table: &'a Table,
+    pub(super) partitioner: Partitioner,
+    pub(super) now: Timestamp,
+    /// Whether the terms are in a select clause.
+    pub(super) selecting: bool,
+    /// By the term's address.
+    pub(super) resolutions: RefCell<BTreeMap<usize, Resolutions>>,
+    /// The aggregates met so far, each with its argument.
+    pub aggregates: Vec<(Accumulator, Expr)>,
+    /// The columns met so far.
+    pub columns: Vec<ColumnId>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn for_values(table: &'a Table, cx: &Context<'a>) -> Self {
+        Self {
+            schema: cx.schema,
+            table,
+            partitioner: cx.partitioner,
+            now: cx.now,
+            selecting: false,
+            resolutions: RefCell::default(),
+            aggregates: Vec::new(),
+            columns: Vec::new(),
+        }
+    }
+
+    pub fn for_selection(table: &'a Table, cx: &Context<'a>) -> Self {
+        Self { selecting: true, ..Self::for_values(table, cx) }
+    }
+
+    /// The term in a message. In a select clause this is also the name of its result column.
+    pub fn text(&self, term: &Term) -> String {
+        Text { term, selection: self.selecting.then_some(self) }.to_string()
+    }
+
+    /// One item of a select clause, which has only its own type to go by.
+    pub fn compile_selector(&mut self, term: &Term) -> Result<(Expr, CqlType)> {
+        let ty = self.known_type(term)?;
+        if matches!(&term.kind, TermKind::Tuple(items) if items.len() == 1) {
+            return Err(self.cannot_infer(term));
+        }
+        Ok((self.compile(term, Receiver::new(&"[selection]", &ty))?, ty))
+    }
+
+    pub fn compile(&mut self, term: &Term, receiver: Receiver) -> Result<Expr> {
+        match &term.kind {
+            TermKind::Constant(kind, text) => literal::constant(*kind, text, term.span, receiver, self.now)
+                .map(|value| Expr::Value(Some(value))),
+            TermKind::Null if *receiver.ty == CqlType::Counter => {
+                Err(Error::invalid("Invalid null value for counter increment/decrement"))
+            }
+            TermKind::Null => Ok(Expr::Value(None)),
+            TermKind::Marker { .. } => Err(Error::invalid("Invalid amount of bind variables").hint(
+                "A marker is filled in by an application's driver. In the console, write the value itself.",
+            )),
+            TermKind::Tuple(items) if is_parenthesis(items, receiver.ty) => self.compile(&items[0], receiver),
+            TermKind::List(_)
+            | TermKind::Set(_)
+            | TermKind::Map(_)
+            | TermKind::Tuple(_)
+            | TermKind::UserType(_) => self.packed(term, receiver),
+            TermKind::TypeHint(name, inner) => self.hinted(term, name, inner, receiver),
+            TermKind::Cast(inner, name)
+                if self.selecting && self.known_type(inner)? == self.hinted_type(name)? =>
+            {
+                self.compile(inner, receiver)
+            }
+            TermKind::Call(_) | TermKind::Cast(..) | TermKind::Negate(_) | TermKind::Arithmetic(..) => {
+                self.call(term, receiver)
+            }
+            TermKind::Column(name) => {
+                let id = lookup::column(self.table, name)?.id;
+                self.columns.extend((!self.columns.contains(&id)).then_some(id));
+                Ok(Expr::Column(self.table.columns.iter().take_while(|column| column.id != id).count()))
+            }
+            TermKind::CountRows => self.aggregate(Aggregate::Count, CqlType::Blob, None),
+            TermKind::CellMetadata(kind, of) => self.metadata(*kind, of),
+            TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
+                self.pick(term, of)
+            }
+        }
+        .map_err(|error| error.at(term.span))
+    }
+
+    fn hinted(&mut self, term: &Term, name: &TypeName, inner: &Term, receiver: Receiver) -> Result<Expr> {
+        let ty = self.hinted_type(name)?;
+        let (fits_hint, text) = (self.fits(inner, &ty)?, self.text(term));
+        let message = match (self.selecting, fits_hint) {
+            (true, true) => return self.compile(inner, Receiver::new(&text, &ty)),
+            (true, false) => format!("Cannot assign value {text} to {text} of type {ty}"),
+            (false, false) => format!("Cannot cast value {} to type {name}", self.text(inner)),
+            (false, true) if Fit::of_type(&ty, receiver.ty) != Fit::No => {
+                return self.compile(inner, receiver);
+            }
+            (false, true) => {
+                format!("Cannot assign value {text} to {} of type {}", receiver.name, receiver.ty)
+            }
+        };
+        Err(Error::invalid(message)
+            .hint("A type in parentheses only says how to read a value. CAST(x AS type) converts one."))
+    }
+
+    fn call(&mut self, term: &Term, receiver: Receiver) -> Result<Expr> {
+        let function = self.resolve(term, Some(receiver.ty))?;
+        if !self.selecting
+            && !matches!(function.action, Action::Aggregate(_))
+            && Fit::of_type(&function.returns, receiver.ty) == Fit::No
+        {
+            return Err(advice::wrong_result(&function, term, receiver));
+        }
+        let mut compiled = Vec::new();
+        for (index, (argument, ty)) in arguments(term).into_iter().zip(&function.parameters).enumerate() {
+            // A column is read as its own type, whatever the parameter is willing to take.
+            let own = if self.selecting { self.type_of(argument)?.filter(|_| ty.is_native()) } else { None };
+            let name = format_args!("arg{index}(system.{})", function.name);
+            compiled.push(self.compile(argument, Receiver::new(&name, own.as_ref().unwrap_or(ty)))?);
+        }
+        match function.action {
+            Action::Aggregate(aggregate) if self.selecting => self.aggregate(
+                aggregate,
+                function.parameters.first().cloned().unwrap_or(CqlType::Blob),
+                compiled.pop(),
+            ),
+            _ => Ok(Expr::Call(function, compiled)),
+        }
+    }
+
+    /// With no argument, every row counts.
+    fn aggregate(&mut self, aggregate: Aggregate, ty: CqlType, argument: Option<Expr>) -> Result<Expr> {
+        let argument = argument.unwrap_or(Expr::Value(Some(Bytes::new(&[]))));
+        if argument.any(&|expr| matches!(expr, Expr::Aggregate(_))) {
+            return Err(Error::invalid(
+                "aggregate functions cannot be used as arguments of aggregate functions",
+            ));
+        }
+        self.aggregates.push((Accumulator::new(aggregate, ty), argument));
+        Ok(Expr::Aggregate(self.aggregates.len() - 1))
+    }
+
+    fn metadata(&mut self, kind: CellMetadata, of: &Term) -> Result<Expr> {
+        let (expr, _) = self.compile_selector(of)?;
+        match expr {
+            Expr::Column(index) if self.table.columns[index].is_primary_key() => {
+                let (function, name) = (super::text::metadata_name(kind), &self.table.columns[index].name);
+                Err(Error::invalid(format!("Cannot use selection function {function} on PRIMARY KEY part {name}"))
+                    .hint("Timestamps and TTLs belong to cells. The primary key only names the row, so ask about another column."))
+            }
+            _ => Ok(Expr::Metadata(kind, Box::new(expr))),
+        }
+    }
+
+    fn pick(&mut self, term: &Term, of: &Term) -> Result<Expr> {
+        let ty = self.known_type(of)?;
+        let whole = self.compile(of, Receiver::new(&"[selection]", &ty))?;
+        let name =
+            format!("{}({})", if matches!(ty, CqlType::Map { .. }) { "key" } else { "value" }, self.text(of));
+        let mut values = Self {
+            selecting: false,
+            resolutions: RefCell::default(),
+            aggregates: Vec::new(),
+            columns: Vec::new(),
+            ..*self
+        };
+        let mut key = |key: &Term| values.compile(key, Receiver::new(&name, ty.path_type()));
+        let pick = match (&term.kind, &ty) {
+            (TermKind::Element(_, element), _) => Pick::Element(key(element)?),
+            (TermKind::Slice { from, to, .. }, _) => Pick::Slice(
+                from.as_deref().map(&mut key).transpose()?,
+                to.as_deref().map(&mut key).transpose()?,
+            ),
+            (TermKind::Field(_, field), CqlType::User { definition, .. }) => {
+                Pick::Field(definition.field_index(field).unwrap_or_default())
+            }
+            _ => return Err(self.cannot_infer(term)),
+        };
+        Ok(Expr::Pick(Box::new(whole), ty, Box::new(pick)))
+    }
+
+    /// The type of a field, an element or a slice `of` a value of type `ty`.
+    pub(super) fn picked_type(&self, term: &Term, of: &Term, ty: CqlType) -> Result<CqlType> {
+        let list_refusal = |what| {
+            Error::invalid(format!(
+                "{what} selection is only allowed on sets and maps, but {} is a list",
+                self.text(of)
+            ))
+            .hint("A list's cells are not stored by position, so Cassandra can only return the whole list.")
+        };
+        let error = match (&term.kind, &ty) {
+            (TermKind::Field(_, field), CqlType::User { definition, .. }) => {
+                match definition.field_index(field) {
+                    Some(index) => return Ok(definition.fields[index].1.freeze()),
+                    None => {
+                        let error =
+                            Error::invalid(format!("{} of type {ty} has no field {field}", self.text(of)));
+                        advice::unknown_field(error, field, definition)
+                    }
+                }
+            }
+            (TermKind::Field(..), _) => Error::invalid(format!(
+                "Invalid field selection: {} of type {ty} is not a user type",
+                self.text(of)
+            )),
+            (
+                TermKind::Element(..),
+                CqlType::Set { element: part, .. } | CqlType::Map { value: part, .. },
+            ) => {
+                return Ok(part.freeze());
+            }
+            (TermKind::Element(..), CqlType::List { .. }) => list_refusal("Element"),
+            (TermKind::Element(..), _) => Error::invalid(format!(
+                "Invalid element selection: {} is of type {ty} is not a collection",
+                self.text(of)
+            )),
+            (_, CqlType::Set { .. } | CqlType::Map { .. }) => return Ok(ty),
+            (_, CqlType::List { .. }) => list_refusal("Slice"),
+            _ => Error::invalid(format!(
+                "Invalid slice selection: {} of type {ty} is not a collection",
+                self.text(of)
+            )),
+        };
+        Err(error.at(term.span))
+    }
+
+    pub(super) fn cannot_infer(&self, term: &Term) -> Error {
+        let text = self.text(term);
+        let error = Error::invalid(format!(
+            "Cannot infer type for term {text} in selection clause (try using a cast to force a type)"
+        ));
+        advice::needs_type(error, term, self.likely_type(term).ok().flatten())
+    }
+}

@@ -1,0 +1,59 @@
+//! The values of `INSERT ... JSON`.
+
+use super::{Receiver, evaluate};
+use crate::Bytes;
+use crate::cql::ast::Term;
+use crate::error::{Error, Result, closest};
+use crate::protocol::ErrorKind;
+use crate::query::Context;
+use crate::schema::{Column, ColumnId, Table};
+use crate::types::{CqlType, Json, json_key_name};
+
+/// The columns that the JSON object in `term` names, with their values.
+pub fn json_row(term: &Term, table: &Table, cx: &mut Context) -> Result<Vec<(ColumnId, Option<Bytes>)>> {
+    let text = evaluate(term, Receiver::new(&"[json]", &CqlType::Text), table, cx)?;
+    let text = text.map_or("null".to_owned(), |text| CqlType::Text.label(&text));
+    read_row(&text, table).map_err(|error| error.at(term.span))
+}
+
+fn read_row(text: &str, table: &Table) -> Result<Vec<(ColumnId, Option<Bytes>)>> {
+    let undecodable = |reason: String| {
+        Error::invalid(format!("Could not decode JSON string as a map: {reason}. (String was: {text})"))
+            .hint(r#"Give one JSON object, with its keys and strings in double quotes: '{"id": 1, "name": "Ada"}'."#)
+    };
+    let entries = match Json::parse(text).map_err(|error| undecodable(error.to_string()))? {
+        Json::Map(entries) => entries,
+        Json::Null => return Err(Error::invalid("Got null for INSERT JSON values")),
+        other => return Err(undecodable(format!("expected an object, but got {other}"))),
+    };
+    let entries: Vec<_> = entries.iter().map(|(key, json)| (json_key_name(key), json)).collect();
+    let mut values = Vec::new();
+    for column in &table.columns {
+        if let Some((_, json)) = entries.iter().rfind(|(name, _)| *name == column.name) {
+            values.push((column.id, column.ty.from_json(json).map_err(|error| in_column(error, column))?));
+        }
+    }
+    match entries.iter().find(|(name, _)| table.column(name).is_none()) {
+        Some((name, _)) => Err(unrecognized(name, table)),
+        None => Ok(values),
+    }
+}
+
+fn in_column(mut error: Error, column: &Column) -> Error {
+    // Cassandra lets a duration's own refusal pass unwrapped.
+    if error.kind == ErrorKind::Invalid
+        && !error.message.ends_with("to a duration")
+        && !error.message.starts_with("Invalid duration")
+    {
+        error.message = format!("Error decoding JSON value for {}: {error}", column.name);
+    }
+    error
+}
+
+fn unrecognized(name: &str, table: &Table) -> Error {
+    let error = Error::invalid(format!("JSON values map contains unrecognized column: {name}"));
+    match closest(name, table.columns.iter().map(|column| column.name.as_str())) {
+        Some(meant) => error.hint(format!("Did you mean the key {}?", crate::types::json_key(meant))),
+        None => error.hint("Every key must be a column of the table. JSON does not make a table schemaless."),
+    }
+}

@@ -1,0 +1,197 @@
+//! Which overload a call, a cast or an operator means.
+
+use std::rc::Rc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::fit::Fit;
+use super::{Compiler, advice};
+use crate::cql::ast::{Call, Term, TermKind};
+use crate::error::{Error, Result};
+use crate::query::functions::{self, Argument, Family, Function};
+use crate::types::CqlType;
+
+/// The answers for one term, by receiving type. Without them, nested calls would take time that is
+/// exponential in their depth.
+pub type Resolutions = Vec<(Option<CqlType>, Result<Rc<Function>>)>;
+
+pub fn arguments<'t>(term: &'t Term) -> SmallVec<[&'t Term<'t>; 2]> {
+    match &term.kind {
+        TermKind::Call(call) => call.arguments.iter().collect(),
+        TermKind::Cast(inner, _) | TermKind::Negate(inner) => smallvec![&**inner],
+        TermKind::Arithmetic(left, _, right) => smallvec![&**left, &**right],
+        _ => SmallVec::new(),
+    }
+}
+
+/// `count(1)`, or a count of any other constant, is `count(*)`.
+pub fn counts_rows(call: &Call) -> bool {
+    match &call.arguments[..] {
+        [] => &*call.function.name == "count_rows",
+        [only] => &*call.function.name == "count" && matches!(only.kind, TermKind::Constant(..)),
+        _ => false,
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn resolve(&self, term: &Term, receiver: Option<&CqlType>) -> Result<Rc<Function>> {
+        let (key, receiver) = (std::ptr::from_ref(term).addr(), receiver.filter(|_| !self.selecting));
+        let is_same = |(known, _): &&(Option<CqlType>, _)| known.as_ref() == receiver;
+        if let Some((_, known)) =
+            self.resolutions.borrow().get(&key).and_then(|known| known.iter().find(is_same))
+        {
+            return known.clone();
+        }
+        let found = self.choose(term, receiver).map(Rc::new).map_err(|error| error.at(term.span));
+        self.resolutions.borrow_mut().entry(key).or_default().push((receiver.cloned(), found.clone()));
+        found
+    }
+
+    fn choose(&self, term: &Term, receiver: Option<&CqlType>) -> Result<Function> {
+        let arguments = arguments(term);
+        if self.selecting {
+            arguments.iter().try_for_each(|argument| self.type_of(argument).map(drop))?;
+        }
+        let mut candidates = match &term.kind {
+            TermKind::Call(call) if self.selecting && counts_rows(call) => return Ok(functions::count_rows()),
+            TermKind::Call(call) => self.overloads(call, receiver)?,
+            TermKind::Cast(inner, name) => match functions::casts(&self.hinted_type(name)?) {
+                casts if !casts.is_empty() => casts,
+                _ if self.selecting => {
+                    return Err(Error::invalid(format!("{} cannot be cast to {name}", self.text(inner))));
+                }
+                _ => return Err(Error::invalid(format!("Unknown function system.cast_as_{name} called"))),
+            },
+            TermKind::Arithmetic(_, operator, _) => functions::operations(*operator),
+            _ => functions::negations(),
+        };
+        if let [only] = &candidates[..] {
+            self.check_arguments(only, &arguments)?;
+            return Ok(candidates.swap_remove(0));
+        }
+        let (mut best, mut matches) = (Fit::Weak, Vec::new());
+        for function in &candidates {
+            let fit = self.fit_of_call(function, &arguments, receiver)?;
+            if fit > best {
+                (best, matches) = (fit, Vec::new());
+            }
+            matches.extend((fit == best).then_some(function));
+        }
+        let is_operation = matches!(term.kind, TermKind::Arithmetic(..));
+        let all_as_receiver =
+            matches.iter().find(|function| function.parameters.iter().all(|ty| Some(ty) == receiver));
+        match (&matches[..], all_as_receiver) {
+            ([], _) => Err(self.no_match(term, &candidates)),
+            (_, Some(&function)) if is_operation => Ok(function.clone()),
+            ([first, others @ ..], _) if others.is_empty() || best == Fit::Exact => Ok((*first).clone()),
+            _ => Err(self.ambiguous(term, &matches)),
+        }
+    }
+
+    fn overloads(&self, call: &Call, receiver: Option<&CqlType>) -> Result<Vec<Function>> {
+        let name = &call.function.name;
+        let is_built_in = call.function.keyspace.as_deref().is_none_or(|keyspace| keyspace == "system");
+        match functions::family(name).filter(|_| is_built_in) {
+            Some(Family::Overloads(overloads)) => Ok(overloads),
+            Some(Family::Generic(generic)) => {
+                let describe = |term: &Term| {
+                    let length =
+                        if let TermKind::List(items) = &term.kind { Some(items.len()) } else { None };
+                    Ok(Argument { text: self.text(term), ty: self.likely_type(term)?, length })
+                };
+                let arguments = call.arguments.iter().map(describe).collect::<Result<Vec<_>>>()?;
+                Ok(vec![generic.instantiate(name, &arguments, receiver, self.table, self.partitioner)?])
+            }
+            Some(Family::Masking) => Err(Error::not_simulated("Data masking is not simulated")
+                .hint("A masking function only changes what a query shows. Select the column itself.")),
+            None if self.selecting => {
+                Err(advice::unknown_function(format!("Unknown function '{}'", call.function), call))
+            }
+            None => Err(advice::unknown_function(format!("Unknown function {} called", call.function), call)),
+        }
+    }
+
+    fn check_arguments(&self, function: &Function, arguments: &[&Term]) -> Result<()> {
+        let (name, required, provided) = (&function.name, function.parameters.len(), arguments.len());
+        if required != provided {
+            return Err(Error::invalid(format!(
+                "Invalid number of arguments in call to function system.{name}: {required} required but {provided} provided"
+            )));
+        }
+        for (index, (argument, ty)) in arguments.iter().zip(&function.parameters).enumerate() {
+            if !self.fits(argument, ty)? {
+                let text = self.text(argument);
+                let error = Error::invalid(format!(
+                    "Type error: {text} cannot be passed as argument {index} of function system.{name} of type {ty}"
+                ));
+                return Err(advice::mismatch(error, argument, ty));
+            }
+        }
+        Ok(())
+    }
+
+    fn fit_of_call(
+        &self,
+        function: &Function,
+        arguments: &[&Term],
+        receiver: Option<&CqlType>,
+    ) -> Result<Fit> {
+        let returns_fit = receiver.is_none_or(|ty| Fit::of_type(&function.returns, ty) != Fit::No);
+        if !returns_fit || function.parameters.len() != arguments.len() {
+            return Ok(Fit::No);
+        }
+        arguments
+            .iter()
+            .zip(&function.parameters)
+            .try_fold(Fit::Exact, |worst, (term, ty)| Ok(worst.min(self.fit(term, ty)?)))
+    }
+
+    fn no_match(&self, term: &Term, candidates: &[Function]) -> Error {
+        if let TermKind::Arithmetic(left, operator, right) = &term.kind {
+            let (symbol, left, right) = (operator.symbol(), self.text(left), self.text(right));
+            return Error::invalid(format!(
+                "the '{symbol}' operation is not supported between {left} and {right}"
+            ))
+            .hint(
+                "Operators take two numbers, or a timestamp or date and then a duration; + also joins text. \
+                 The result must fit where it goes.",
+            );
+        }
+        let candidates: Vec<_> = candidates.iter().collect();
+        let (name, known) = (called_name(term, &candidates), signatures(&candidates));
+        Error::invalid(format!(
+            "Invalid call to function {name}, none of its type signatures match (known type signatures: {known})"
+        ))
+        .hint("Both the arguments and the result must have the types of one of these signatures.")
+    }
+
+    fn ambiguous(&self, term: &Term, matches: &[&Function]) -> Error {
+        let message = match &term.kind {
+            TermKind::Arithmetic(left, operator, right) => format!(
+                "Ambiguous '{}' operation with args {} and {}: use type hint to disambiguate, example '(int) ?'",
+                operator.symbol(),
+                self.text(left),
+                self.text(right)
+            ),
+            TermKind::Negate(_) => "Ambiguous negation: use type casts to disambiguate".to_owned(),
+            _ => format!(
+                "Ambiguous call to function {} (can be matched by following signatures: {}): use type casts to disambiguate",
+                called_name(term, matches),
+                signatures(matches)
+            ),
+        };
+        Error::invalid(message)
+            .hint("Put a type in parentheses before the value, as in (timestamp)'2024-01-31'.")
+    }
+}
+
+fn called_name(term: &Term, functions: &[&Function]) -> String {
+    match &term.kind {
+        TermKind::Call(call) => call.function.to_string(),
+        _ => format!("system.{}", functions[0].name),
+    }
+}
+
+fn signatures(functions: &[&Function]) -> String {
+    functions.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
