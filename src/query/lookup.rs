@@ -101,3 +101,20 @@ pub fn suggest(error: Error, written: &Name, what: &str, known: &[&str]) -> Erro
     };
     error.hint(hint).fix(format!("Use {quoted}"), written.span, quoted)
 }
+
+/// Whether the table's rows are made up when asked for, and so may be filtered freely.
+pub(super) fn is_virtual(table: &Table) -> bool {
+    matches!(table.keyspace.as_str(), "system_views" | "system_virtual_schema")
+}
+
+/// Refuses to change a system table. `action` is "Modification" or "Truncation".
+pub(super) fn check_writable(table: &Table, action: &str, cx: &Context) -> Result<()> {
+    const WHY: &str = "The system tables report on the cluster. They change when it does.";
+    if !table.keyspace.starts_with("system") || cx.schema.keyspaces().any(|own| own.name == table.keyspace) {
+        return Ok(());
+    }
+    Err(match is_virtual(table) {
+        true => Error::invalid(format!("{action} is not supported by table {table}")).hint(WHY),
+        false => Error::not_simulated(format!("Writing to {table} is not simulated")).hint(WHY),
+    })
+}

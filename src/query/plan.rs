@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{ResultBuilder, ResultSet};
-use crate::data::{Mutation, Partition, ReadCommand};
-use crate::error::{Error, Result};
-use crate::protocol::{Consistency, Timestamp};
+use super::{ReadThenWrite, ResultBuilder, ResultSet};
+use crate::data::{Mutation, ReadCommand};
+use crate::protocol::Consistency;
 use crate::ring::{KeyRange, PartitionKey};
 use crate::schema::{Schema, Table};
 
@@ -61,26 +60,4 @@ pub enum Source {
     /// In the order of the result.
     Keys(Vec<PartitionKey>),
     Range(KeyRange),
-}
-
-/// A write that depends on what is there: it has a condition, or it edits a list by position or value.
-#[derive(Clone)]
-pub struct ReadThenWrite {
-    /// With a condition, these are all of one partition.
-    pub reads: Vec<(Rc<ReadCommand>, PartitionKey)>,
-    /// Read and write under Paxos.
-    pub conditional: bool,
-}
-
-impl ReadThenWrite {
-    /// `live` has one partition for each of `reads`, empty where nothing was found. A conditional
-    /// write takes `timestamp`, and comes with its `[applied]` row. If the condition fails there are
-    /// no mutations.
-    pub fn decide(
-        &self,
-        _live: &[Partition],
-        _timestamp: Timestamp,
-    ) -> Result<(WritePlan, Option<ResultSet>)> {
-        Err(Error::not_simulated("Writes that read first are not simulated"))
-    }
 }

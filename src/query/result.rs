@@ -3,8 +3,6 @@
 use std::rc::Rc;
 
 use crate::Bytes;
-use crate::data::Partition;
-use crate::error::{Error, Result};
 use crate::ring::PartitionKey;
 use crate::schema::Table;
 use crate::types::CqlType;
@@ -28,23 +26,5 @@ pub struct ResultColumn {
 impl ResultSet {
     pub fn rows(&self) -> std::slice::Chunks<'_, Option<Bytes>> {
         self.cells.chunks(self.columns.len().max(1))
-    }
-}
-
-/// Turns the partitions that replicas return into the rows that the client asked for.
-#[derive(Clone)]
-pub struct ResultBuilder {}
-
-impl ResultBuilder {
-    pub fn push(&mut self, _partition: &Partition) -> Result<()> {
-        Err(Error::not_simulated("SELECT is not simulated"))
-    }
-
-    pub fn wanted(&self) -> u32 {
-        0
-    }
-
-    pub fn finish(self) -> Result<ResultSet> {
-        Err(Error::not_simulated("SELECT is not simulated"))
     }
 }

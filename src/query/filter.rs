@@ -1,0 +1,93 @@
+//! Testing rows one by one: `ALLOW FILTERING`, an index search, and the `WHERE` of a view.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use super::analyzer;
+use super::operand::{Operand, Part, map_value, members, satisfies};
+use super::selection::{Source, column_value};
+use crate::Bytes;
+use crate::cql::ast::Operator;
+use crate::cql::quote_name;
+use crate::data::{Row, RowFilter};
+use crate::ring::PartitionKey;
+use crate::schema::{Column, IndexKind, IndexTarget, Predicate, SaiOptions, Table};
+use crate::types::CqlType;
+
+pub struct Filter {
+    pub table: Rc<Table>,
+    pub predicates: Vec<Predicate>,
+    /// See [`views::has_strict_liveness`](super::views::has_strict_liveness).
+    pub needs_marker: bool,
+}
+
+impl RowFilter for Filter {
+    fn matches(&self, key: &PartitionKey, static_row: Option<&Row>, row: Option<&Row>) -> bool {
+        if self.needs_marker && row.is_none_or(|row| row.marker.is_none()) {
+            return false;
+        }
+        let source = Source { key, key_parts: &self.table.split_key(&key.bytes), static_row, row };
+        self.predicates.iter().all(|predicate| holds(predicate, &self.table, &source, true))
+    }
+
+    fn conditions(&self) -> Vec<String> {
+        self.predicates.iter().filter_map(|predicate| text(predicate, &self.table)).collect()
+    }
+}
+
+/// `analyzed`: compare text as the column's storage-attached index does, if it has one.
+pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bool) -> bool {
+    let found = predicate.columns.iter().map(|id| {
+        let column = table.column_by_id(*id)?;
+        Some((column, column_value(column, source)?))
+    });
+    let Some(found) = found.collect::<Option<smallvec::SmallVec<[(&Column, Bytes); 2]>>>() else { return false };
+    let compare = |wanted: &[Bytes]| {
+        let mut orders = found.iter().zip(wanted).map(|((column, own), wanted)| column.ty.compare(own, wanted));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    };
+    let (column, value) = &found[0];
+    let same = |part, target, own: &[u8], wanted: &[u8]| {
+        let ty = Operand::new(column, part).ty();
+        match analyzer_of(column, target, table).filter(|_| analyzed && ty.is_string()) {
+            Some(options) => analyzer::same_term(own, wanted, options),
+            None => ty.compare(own, wanted).is_eq(),
+        }
+    };
+    let contains = |part, target, wanted| members(&column.ty, value, part).any(|own| same(part, target, own, wanted));
+    match (predicate.operator, predicate.values.as_slice()) {
+        (Operator::IsNot, _) => true,
+        (Operator::In, choices) => choices.chunks(found.len()).any(|choice| compare(choice).is_eq()),
+        (Operator::Contains, [wanted]) => contains(Part::Value, IndexTarget::Values, wanted),
+        (Operator::ContainsKey, [wanted]) => contains(Part::Key, IndexTarget::Keys, wanted),
+        (Operator::Equal, [wanted]) => same(Part::Whole, IndexTarget::Simple, value, wanted),
+        (Operator::Equal, [key, wanted]) => map_value(Operand::whole(column), value, key)
+            .is_some_and(|own| same(Part::Value, IndexTarget::Entries, own, wanted)),
+        (operator, wanted) => satisfies(operator, compare(wanted)),
+    }
+}
+
+fn analyzer_of(column: &Column, target: IndexTarget, table: &Table) -> Option<SaiOptions> {
+    table.indexes.iter().find_map(|index| match index.kind {
+        IndexKind::Sai(options) if index.column == column.id && index.target == target => Some(options),
+        _ => None,
+    })
+}
+
+fn text(predicate: &Predicate, table: &Table) -> Option<String> {
+    let column = table.column_by_id(*predicate.columns.first()?)?;
+    let (name, symbol) = (quote_name(&column.name), predicate.operator.symbol());
+    let literal = |part, value: &Bytes| Operand::new(column, part).ty().literal(value);
+    Some(match (predicate.operator, predicate.values.as_slice()) {
+        (Operator::Contains, [value]) => format!("{name} {symbol} {}", literal(Part::Value, value)),
+        (Operator::ContainsKey, [key]) => format!("{name} {symbol} {}", literal(Part::Key, key)),
+        (Operator::Equal, [key, value]) if matches!(column.ty, CqlType::Map { .. }) => {
+            format!("{name}[{}] = {}", literal(Part::Key, key), literal(Part::Value, value))
+        }
+        (Operator::In, choices) => {
+            let choices: Vec<String> = choices.iter().map(|choice| literal(Part::Whole, choice)).collect();
+            format!("{name} IN ({})", choices.join(", "))
+        }
+        (_, values) => format!("{name} {symbol} {}", literal(Part::Whole, values.first()?)),
+    })
+}

@@ -1,0 +1,138 @@
+//! Which partitions a clause reads or writes: a list of keys, or a stretch of the ring.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Restriction, Restrictions, Test, Values};
+use crate::Bytes;
+use crate::data::Clustering;
+use crate::error::{Error, Result};
+use crate::query::advice;
+use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition};
+use crate::schema::{Column, Table};
+
+/// The most keys or rows that the `IN`s of one statement may multiply to.
+const MOST_COMBINATIONS: usize = 100_000;
+
+impl Restrictions<'_> {
+    /// The keys that `=` and `IN` name, in the order of their values and not of their tokens.
+    pub fn keys(&self, partitioner: Partitioner) -> Result<SmallVec<[PartitionKey; 1]>> {
+        let within = self.token.as_ref().map(|_| self.token_bounds(partitioner)).transpose()?;
+        let mut keys = SmallVec::new();
+        for values in combinations(self.on_key())? {
+            let key = partition_key(&values, self.table, partitioner).map_err(|e| e.at(self.on_key()[0].span))?;
+            if within.as_ref().is_none_or(|range| range.contains(&key)) {
+                keys.push(key);
+            }
+        }
+        Ok(keys)
+    }
+
+    /// The stretch of the ring to scan. An end at the lowest token means the end of the ring.
+    pub fn key_range(&self, partitioner: Partitioner) -> Result<KeyRange> {
+        let mut range = self.token_bounds(partitioner)?;
+        if range.end.token() == partitioner.minimum() {
+            range.end = RingPosition::END;
+        }
+        Ok(range)
+    }
+
+    fn token_bounds(&self, partitioner: Partitioner) -> Result<KeyRange> {
+        let mut range = KeyRange::ALL;
+        let Some(token) = &self.token else { return Ok(range) };
+        let gap = |values: &Values, after| match &values[0] {
+            Some(value) => Ok(partitioner.gap(value, after)),
+            None => Err(Error::invalid("Invalid null token value").hint("Every key has a token.").at(token.span)),
+        };
+        match &token.test {
+            Test::Equal(values) => range = KeyRange { start: gap(values, false)?, end: gap(values, true)? },
+            Test::Slice(edges) => {
+                for edge in edges {
+                    let end = if edge.is_lower() { &mut range.start } else { &mut range.end };
+                    *end = gap(&edge.values, edge.is_lower() != edge.is_inclusive())?;
+                }
+            }
+            _ => {}
+        }
+        Ok(range)
+    }
+}
+
+/// Every way to pick one choice from each of these `=` and `IN` restrictions, in the order of storage
+/// and without repeats.
+pub(super) fn combinations(restrictions: &[Restriction]) -> Result<SmallVec<[Clustering; 1]>> {
+    let mut all: SmallVec<[Clustering; 1]> = smallvec![Clustering::new()];
+    for restriction in restrictions {
+        let choices = restriction.choices().unwrap_or_default();
+        if let Some(place) = choices.iter().find_map(|choice| choice.iter().position(Option::is_none)) {
+            return Err(null_choice(restriction, place).at(restriction.span));
+        }
+        if let [only] = choices {
+            all.iter_mut().for_each(|prefix| prefix.extend(only.iter().flatten().cloned()));
+            continue;
+        }
+        let choices = in_storage_order(choices, restriction.columns);
+        if all.len().saturating_mul(choices.len()) > MOST_COMBINATIONS {
+            let message = format!("The IN lists of one statement may name at most {MOST_COMBINATIONS} keys or rows");
+            return Err(Error::limit(message).hint("The lengths of the lists multiply.").at(restriction.span));
+        }
+        let extended = |prefix: &Clustering, choice: &Values| prefix.iter().chain(choice.iter().flatten()).cloned().collect();
+        all = all.iter().flat_map(|prefix| choices.iter().map(move |choice| extended(prefix, choice))).collect();
+        if all.is_empty() {
+            break;
+        }
+    }
+    Ok(all)
+}
+
+fn in_storage_order<'v>(choices: &'v [Values], columns: &[Column]) -> Vec<&'v Values> {
+    let order = |a: &Values, b: &Values| {
+        let pairs = columns.iter().zip(a.iter().flatten().zip(b.iter().flatten()));
+        let mut orders = pairs.map(|(column, (a, b))| match column.descending {
+            true => column.ty.compare(b, a),
+            false => column.ty.compare(a, b),
+        });
+        orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+    };
+    let mut sorted: Vec<&Values> = choices.iter().collect();
+    sorted.sort_by(|a, b| order(a, b));
+    sorted.dedup_by(|a, b| order(a, b).is_eq());
+    sorted
+}
+
+fn null_choice(restriction: &Restriction, place: usize) -> Error {
+    let column = &restriction.columns[place];
+    let message = match restriction.test {
+        _ if !restriction.is_tuple => return null_key(column),
+        Test::In(_) => {
+            format!("Invalid null value in condition for columns: [{}]", advice::names(restriction.columns))
+        }
+        _ => format!("Invalid null value for column {}", column.name),
+    };
+    Error::invalid(message).hint(advice::NULL_KEY)
+}
+
+pub fn null_key(column: &Column) -> Error {
+    Error::invalid(format!("Invalid null value in condition for column {}", column.name)).hint(advice::NULL_KEY)
+}
+
+pub fn partition_key(values: &[Bytes], table: &Table, partitioner: Partitioner) -> Result<PartitionKey> {
+    check_key_length(values)?;
+    let bytes = table.join_key(values);
+    if bytes.is_empty() {
+        return Err(Error::invalid("Key may not be empty")
+            .hint("A partition key of one column needs at least one byte. Other columns may be empty."));
+    }
+    check_key_length(std::slice::from_ref(&bytes))?;
+    Ok(partitioner.key(bytes))
+}
+
+/// Checks a partition key or a clustering: each value, then all together.
+pub fn check_key_length(values: &[Bytes]) -> Result<()> {
+    const LONGEST: usize = u16::MAX as usize;
+    let lengths = || values.iter().map(|value| value.len());
+    match lengths().chain([lengths().sum()]).find(|length| *length > LONGEST) {
+        Some(length) => Err(Error::invalid(format!("Key length of {length} is longer than maximum of {LONGEST}"))
+            .hint("A key's length is stored in two bytes. Key the row by a hash, and keep the value in a column.")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,156 @@
+//! Materialized views: what a write to a base table means for a table that holds the same rows under
+//! another key.
+//!
+//! Each replica of the base reads the rows before it writes, and compares them with the rows after.
+//! A row whose key in the view has changed is deleted at the old place and written at the new. The
+//! view's cells keep the timestamps of the base's, so that it too may take its writes in any order.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::restrictions::{Purpose, Restrictions};
+use super::selection::{Source, column_value};
+use super::{Context, filter};
+use crate::cql::ast::Relation;
+use crate::data::{Cell, Clustering, Deletion, Life, Marker, Mutation, Partition, Row};
+use crate::error::Result;
+use crate::protocol::{Seconds, Span};
+use crate::ring::{PartitionKey, Partitioner};
+use crate::schema::{Column, ColumnId, Predicate, Schema, Table};
+
+/// Checks the `WHERE` clause of a view's definition.
+pub fn filter(relations: &[Relation], base: &Table, cx: &mut Context) -> Result<Vec<Predicate>> {
+    let span = relations.first().map_or_else(Span::default, |first| first.span);
+    let mut clause = Restrictions::read(relations, base, Purpose::View, span, cx)?;
+    clause.check(false)?;
+    clause.view_predicates()
+}
+
+/// Whether the rows of this table exist only while their markers live.
+///
+/// That is so of a view with a regular column of the base in its key. The marker stands for that
+/// column's cell. A row tombstone would not do to remove such a row: it would also hide the row's
+/// older cells if the column later went back to its old value.
+pub fn has_strict_liveness(table: &Table, schema: &Schema) -> bool {
+    let base = table.view.as_ref().and_then(|view| schema.table(&table.keyspace, &view.base_name));
+    base.is_some_and(|base| table.primary_key().len() > base.primary_key().len())
+}
+
+/// What to write to `view`, given some rows of one partition of `base` before and after a write, with
+/// their tombstones. To build a view, `before` is empty.
+pub fn updates(
+    view: &Rc<Table>,
+    base: &Table,
+    before: &Partition,
+    after: &Partition,
+    now: Seconds,
+    partitioner: Partitioner,
+) -> Vec<Mutation> {
+    let in_view = |column: &Column| view.column(&column.name);
+    let promoted = base.regulars().iter().find(|column| in_view(column).is_some_and(Column::is_primary_key));
+    let mapping = Mapping { view, base, key: &after.key, promoted: promoted.map(|column| column.id), now, partitioner };
+
+    let vanished = before.rows.iter().filter(|row| after.row(&row.clustering, base).is_none());
+    let mut partitions: BTreeMap<PartitionKey, Partition> = BTreeMap::new();
+    for clustering in after.rows.iter().chain(vanished).map(|row| &row.clustering) {
+        let old = before.row(clustering, base);
+        let mut new = after.row(clustering, base).map_or_else(|| Row::new(clustering.clone()), |row| Row::clone(row));
+        if old.is_some_and(|old| **old == new) {
+            continue;
+        }
+        new.deletion = new.deletion.max(after.cover(clustering, base));
+        for (key, row) in mapping.rows(old.map(Rc::as_ref), &new) {
+            let update = Partition { rows: vec![Rc::new(row)], ..Partition::new(key.clone()) };
+            partitions.entry(key).or_insert_with_key(|key| Partition::new(key.clone())).absorb(&update, view);
+        }
+    }
+    partitions.into_values().map(|partition| Mutation { table: view.clone(), partition }).collect()
+}
+
+struct Mapping<'a> {
+    view: &'a Table,
+    base: &'a Table,
+    key: &'a PartitionKey,
+    /// The regular column of the base that is in the view's key.
+    promoted: Option<ColumnId>,
+    now: Seconds,
+    partitioner: Partitioner,
+}
+
+type Place = (PartitionKey, Clustering);
+
+impl Mapping<'_> {
+    /// The writes for one row of the base: at most one at its old place, and one at its new.
+    fn rows(&self, old: Option<&Row>, new: &Row) -> impl Iterator<Item = (PartitionKey, Row)> + use<> {
+        let (from, to) = (old.and_then(|old| self.place(old)), self.place(new));
+        let stays = from == to;
+        let removal = from.zip(old).filter(|_| !stays).map(|(place, old)| {
+            self.row(place, self.dead_marker(old, new.deletion), new, Some(old))
+        });
+        let entry = to.map(|place| self.row(place, self.marker(new), new, old.filter(|_| stays)));
+        removal.into_iter().chain(entry).filter(|(_, row)| !row.is_empty())
+    }
+
+    /// Where a row of the base is in the view, if it is there at all.
+    fn place(&self, row: &Row) -> Option<Place> {
+        let live = Rc::new(row.clone()).live(self.now)?;
+        let key_parts = self.base.split_key(&self.key.bytes);
+        let source = Source { key: self.key, key_parts: &key_parts, static_row: None, row: Some(&live) };
+        let mut predicates = self.view.view.iter().flat_map(|definition| &definition.filter);
+        if !predicates.all(|predicate| filter::holds(predicate, self.base, &source, false)) {
+            return None;
+        }
+        let values = |columns: &[Column]| -> Option<Clustering> {
+            columns.iter().map(|column| column_value(self.base.column(&column.name)?, &source)).collect()
+        };
+        let (key, clustering) = (values(self.view.partition_key())?, values(self.view.clustering())?);
+        let fits = key.iter().chain(&clustering).all(|value| u16::try_from(value.len()).is_ok());
+        fits.then(|| (self.partitioner.key(self.view.join_key(&key)), clustering))
+    }
+
+    /// The column of the view that holds the cells of a column of the base.
+    fn target(&self, column: ColumnId) -> Option<ColumnId> {
+        let own = self.view.column(&self.base.column_by_id(column)?.name)?;
+        (!own.is_primary_key()).then_some(own.id)
+    }
+
+    /// A row for the view with what `new` has and `known` had not.
+    fn row(&self, (key, clustering): Place, marker: Option<Marker>, new: &Row, known: Option<&Row>) -> (PartitionKey, Row) {
+        let mut row = Row { marker, deletion: new.deletion, ..Row::new(clustering) };
+        for (column, deletion) in &new.column_deletions {
+            row.column_deletions.extend(self.target(*column).map(|column| (column, *deletion)));
+        }
+        for cell in new.cells.iter().filter(|cell| known.and_then(|row| row.version_of(cell, self.base)) != Some(cell)) {
+            row.cells.extend(self.target(cell.column).map(|column| Cell { column, ..cell.clone() }));
+        }
+        row.normalize(self.view);
+        (key, row)
+    }
+
+    /// The cells that the view does not hold but that decide whether it has the row: the promoted
+    /// column's, or without one those of the columns left out.
+    fn witnesses<'r>(&self, row: &'r Row) -> impl Iterator<Item = Marker> {
+        let counts = |cell: &&Cell| match self.promoted {
+            Some(promoted) => cell.column == promoted,
+            None => self.target(cell.column).is_none() && self.base.column_by_id(cell.column).is_some(),
+        };
+        let cells = row.cells.iter().filter(counts).map(|cell| Marker { timestamp: cell.timestamp, life: cell.life });
+        cells.chain(row.marker.filter(|_| self.promoted.is_none()))
+    }
+
+    /// A marker as new as the newest witness, that lives as long as the longest.
+    fn marker(&self, row: &Row) -> Option<Marker> {
+        let live = || self.witnesses(row).filter(|witness| witness.life.is_live(self.now));
+        let longest = live().map(|witness| witness.life).max_by_key(|life| life.end().map_or(i64::MAX, |end| end.0));
+        match live().map(|witness| witness.timestamp).max().zip(longest) {
+            Some((timestamp, life)) => Some(Marker { timestamp, life }),
+            None => row.marker,
+        }
+    }
+
+    /// A marker that cancels the one that `old` was given.
+    fn dead_marker(&self, old: &Row, deletion: Option<Deletion>) -> Option<Marker> {
+        let timestamp = self.witnesses(old).map(|witness| witness.timestamp).max()?;
+        (!Deletion::hides(deletion, timestamp)).then_some(Marker { timestamp, life: Life::Deleted { at: self.now } })
+    }
+}

@@ -1,0 +1,101 @@
+//! Writes that read first: those with a condition, and those that edit a list by position or value.
+
+use std::rc::Rc;
+
+use super::question::Question;
+use super::statement::Prepared;
+use super::{Collector, Write};
+use crate::data::{Partition, ReadCommand, RowSelection};
+use crate::error::{Error, Result};
+use crate::protocol::{ErrorKind, Timestamp};
+use crate::query::{Context, Plan, ResultSet, WritePlan, consistency};
+use crate::ring::PartitionKey;
+use crate::schema::ColumnKind;
+
+#[derive(Clone)]
+pub struct ReadThenWrite {
+    /// With a condition, these are all of one partition.
+    pub reads: Vec<(Rc<ReadCommand>, PartitionKey)>,
+    /// Read and write under Paxos.
+    pub conditional: bool,
+    /// What the conditions ask. It is answered from the first read.
+    question: Option<Rc<Question>>,
+    writes: Rc<[Write]>,
+    logged: bool,
+}
+
+impl ReadThenWrite {
+    fn new(writes: Vec<Write>, question: Option<Question>, logged: bool, cx: &Context) -> Self {
+        let now = cx.now.seconds();
+        let mut reads: Vec<_> = question.iter().map(|question| question.read(now)).collect();
+        for write in writes.iter().filter(|write| write.reads_first()) {
+            let rows = RowSelection::Names(write.clusterings().to_vec());
+            let command = Rc::new(ReadCommand { rows, ..ReadCommand::all(write.table.clone(), now) });
+            reads.extend(write.keys.iter().map(|key| (command.clone(), key.clone())));
+        }
+        Self { reads, conditional: question.is_some(), question: question.map(Rc::new), writes: writes.into(), logged }
+    }
+
+    /// `live` has one partition for each of `reads`, empty where nothing was found. A conditional
+    /// write takes `timestamp`, and comes with its `[applied]` row. If the condition fails there are
+    /// no mutations.
+    pub fn decide(&self, live: &[Partition], timestamp: Timestamp) -> Result<(WritePlan, Option<ResultSet>)> {
+        let mut live = live.iter();
+        let mut collector = Collector::default();
+        let mut answer = None;
+        if let Some(question) = &self.question {
+            let (applies, result) = question.answer(live.next())?;
+            answer = Some(result);
+            if !applies {
+                return Ok((collector.finish(false), answer));
+            }
+        }
+        for write in self.writes.iter() {
+            let (mut write, reads_first) = (write.clone(), write.reads_first());
+            if self.conditional && !write.changes.stamp.is_explicit {
+                write.changes.restamp(timestamp);
+            }
+            write.emit(&mut || if reads_first { live.next() } else { None }, &mut |own| collector.add(own))?;
+        }
+        Ok((collector.finish(self.logged), answer))
+    }
+}
+
+pub fn list_edits(writes: Vec<Write>, logged: bool, cx: &Context) -> Result<Plan> {
+    consistency::check_read_before_write(cx.consistency)?;
+    let plan = ReadThenWrite::new(writes, None, logged, cx);
+    if plan.reads.is_empty() {
+        return Ok(plan.decide(&[], cx.now)?.0.into());
+    }
+    Ok(Plan::ReadThenWrite(plan))
+}
+
+/// Statements on one table, of which at least one has a condition.
+pub fn conditional(statements: Vec<Prepared>, is_batch: bool, cx: &mut Context) -> Result<Plan> {
+    const ONE_PARTITION: &str = "Paxos is run by the replicas of one partition, and there is no transaction across two. \
+                                 Make a conditional write for each.";
+    let mut writes: Vec<Write> = Vec::new();
+    for statement in statements {
+        let span = statement.statement.span;
+        let keys = statement.keys(cx).map_err(|error| error.at(span))?;
+        let alone = statement.check_no_in(ColumnKind::PartitionKey);
+        if is_batch && alone.is_err() {
+            let message = "java.lang.IllegalArgumentException: Batch with conditions cannot span multiple partitions \
+                           (you cannot use IN on the partition key)";
+            return Err(Error::new(ErrorKind::ServerError, message).hint(ONE_PARTITION).at(span));
+        }
+        alone?;
+        if keys.is_empty() {
+            let message = "java.lang.IndexOutOfBoundsException: Index 0 out of bounds for length 0";
+            return Err(Error::new(ErrorKind::ServerError, message).hint("The token relation rules out the key.").at(span));
+        }
+        if writes.first().is_some_and(|first| first.keys != keys) {
+            return Err(Error::invalid("Batch with conditions cannot span multiple partitions").hint(ONE_PARTITION).at(span));
+        }
+        statement.check_no_in(ColumnKind::Clustering)?;
+        writes.push(statement.bind(cx)?);
+    }
+    let question = Question::new(&writes, is_batch)?;
+    consistency::check_commit(&writes[0].table, cx)?;
+    Ok(Plan::ReadThenWrite(ReadThenWrite::new(writes, Some(question), false, cx)))
+}
