@@ -7,20 +7,31 @@
 //! Left out: permissions, guardrails that a stock server has off, and the files of an index. An
 //! index decides which queries are allowed, and the rows are then found by filtering.
 
+mod advice;
+mod analyzer;
+mod consistency;
 mod context;
 pub mod ddl;
 pub mod describe;
+mod filter;
 pub mod functions;
 pub mod lookup;
+mod operand;
 mod plan;
+mod restrictions;
 mod result;
+mod select;
 pub mod selection;
 pub mod system;
 pub mod term;
+pub mod views;
+mod write;
 
 pub use context::{ClusterInfo, Context, NodeInfo};
-pub use plan::{Plan, ReadThenWrite, SelectPlan, Source, WriteKind, WritePlan};
-pub use result::{ResultBuilder, ResultColumn, ResultSet};
+pub use plan::{Plan, SelectPlan, Source, WriteKind, WritePlan};
+pub use result::{ResultColumn, ResultSet};
+pub use select::ResultBuilder;
+pub use write::ReadThenWrite;
 
 use crate::cql::ast::Statement;
 use crate::error::{Error, Result};
@@ -29,8 +40,11 @@ pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
     match statement {
         Statement::Define(definition) => ddl::plan(definition, cx),
         Statement::Describe(describe) => describe::plan(describe, cx),
+        Statement::Select(select) => select::plan(select, cx),
+        Statement::Modify(modification) => write::plan(modification, cx),
+        Statement::Batch(batch) => write::plan_batch(batch, cx),
         Statement::Use(name) => lookup::keyspace_to_use(name, cx).map(Plan::Use),
-        Statement::Truncate(name) => Ok(Plan::Truncate(cx.table(name)?.clone())),
+        Statement::Truncate(name) => write::plan_truncate(name, cx),
         _ => Err(Error::not_simulated("This statement is not simulated")),
     }
 }

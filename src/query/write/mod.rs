@@ -28,10 +28,10 @@ pub use deferred::ReadThenWrite;
 use self::changes::Changes;
 use self::condition::Condition;
 use self::statement::Prepared;
-use super::{Context, Plan, WriteKind, WritePlan, consistency};
-use crate::cql::ast::Modification;
+use super::{Context, Plan, WriteKind, WritePlan, consistency, lookup};
+use crate::cql::ast::{Modification, QualifiedName};
 use crate::data::{Clustering, Mutation, Partition, RangeTombstone, Row, Slice, add_range};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ring::PartitionKey;
 use crate::schema::{Table, TableId};
 
@@ -48,6 +48,17 @@ pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
     let mut mutations = SmallVec::new();
     write.emit(&mut || None, &mut |mutation| mutations.push(mutation))?;
     Ok(WritePlan::new(mutations, false).into())
+}
+
+pub fn plan_truncate(name: &QualifiedName, cx: &Context) -> Result<Plan> {
+    let table = cx.table(name)?;
+    if let Some(view) = &table.view {
+        return Err(Error::invalid("Cannot TRUNCATE materialized view directly; must truncate base table instead")
+            .hint(format!("TRUNCATE {} empties its views too.", view.base_name))
+            .at(name.span()));
+    }
+    lookup::check_writable(table, "Truncation", cx)?;
+    Ok(Plan::Truncate(table.clone()))
 }
 
 /// One statement, with its keys and values worked out.
