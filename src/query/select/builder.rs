@@ -75,7 +75,7 @@ impl ResultBuilder {
     pub fn wanted(&self) -> u32 {
         match &self.shape {
             _ if self.is_full => 0,
-            Shape { grouping: None, sort: None, limit: limit @ ..u32::MAX, .. } => limit - self.rows(),
+            Shape { grouping: None, sort: None, limit, .. } if *limit < u32::MAX => limit - self.rows(),
             _ => u32::MAX,
         }
     }

@@ -21,6 +21,7 @@ use super::{Context, Plan, SelectPlan, Source, advice, consistency, lookup, view
 use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
+use crate::ring::PartitionKey;
 use crate::schema::{Column, ColumnKind, Table};
 use crate::types::{CqlType, number};
 
@@ -119,7 +120,7 @@ fn answer_locally(plan: SelectPlan, mut partitions: Vec<Partition>) -> Result<Pl
     match &source {
         Source::Range(range) => partitions.retain(|partition| range.contains(&partition.key)),
         Source::Keys(keys) => {
-            let find = |key| partitions.iter().find(|partition| partition.key == *key).cloned();
+            let find = |key: &PartitionKey| partitions.iter().find(|partition| partition.key == *key).cloned();
             partitions = keys.iter().filter_map(find).collect();
         }
     }

@@ -114,8 +114,8 @@ impl Changes {
     pub fn prepend(&mut self, column: &Column, packed: &[u8], cx: &mut Context) {
         const MIRROR_TICKS: i64 = 1_262_304_000 * 10_000_000;
         for element in column.ty.unpack(packed).into_iter().rev() {
-            let now = term::timeuuid(cx);
-            let path = timeuuid::from_ticks(2 * MIRROR_TICKS - timeuuid::ticks(&now), cx.rng.u64(..));
+            term::timeuuid(cx);
+            let path = timeuuid::from_ticks(2 * MIRROR_TICKS - *cx.uuid_clock, cx.rng.u64(..));
             self.put(column, Some(path), element);
         }
     }
