@@ -129,7 +129,7 @@ impl Mapping<'_> {
 
     /// The cells that the view does not hold but that decide whether it has the row: the promoted
     /// column's, or without one those of the columns left out.
-    fn witnesses<'r>(&self, row: &'r Row) -> impl Iterator<Item = Marker> {
+    fn witnesses(&self, row: &Row) -> impl Iterator<Item = Marker> {
         let counts = |cell: &&Cell| match self.promoted {
             Some(promoted) => cell.column == promoted,
             None => self.target(cell.column).is_none() && self.base.column_by_id(cell.column).is_some(),
