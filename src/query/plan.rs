@@ -52,7 +52,7 @@ pub struct SelectPlan {
     pub index: Option<String>,
     /// The level that was asked for, except that a vector search is lowered to one replica.
     pub consistency: Consistency,
-    pub builder: ResultBuilder,
+    pub builder: Box<ResultBuilder>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

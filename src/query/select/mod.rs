@@ -107,7 +107,7 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
         return builder.finish().map(Plan::Rows);
     }
     let index = clause.index().map(|index| index.name.clone());
-    let plan = SelectPlan { command, source, index, consistency, builder };
+    let plan = SelectPlan { command, source, index, consistency, builder: Box::new(builder) };
     match None::<Vec<Partition>> {
         Some(partitions) => answer_locally(plan, partitions),
         None => Ok(Plan::Select(plan)),
