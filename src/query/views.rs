@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use super::restrictions::relation_text;
 use super::restrictions::{Purpose, Restrictions};
 use super::selection::{Source, column_value};
 use super::{Context, filter};

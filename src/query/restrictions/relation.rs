@@ -47,13 +47,13 @@ impl<'t> Restrictions<'t> {
 
     fn check_operator(&self, relation: &Relation) -> Result<()> {
         match relation.operator {
-            Operator::NotEqual => Err(Error::invalid(format!("Unsupported \"!=\" relation: {}", text(relation)))
+            Operator::NotEqual => Err(Error::invalid(format!("Unsupported \"!=\" relation: {}", relation_text(relation)))
                 .hint(
                     "No key or index can find \"everything but one value\". Ask for the two ranges, < and >, or \
                      list the values that you want with IN. Only an IF condition takes !=.",
                 )),
             Operator::IsNot if self.purpose != Purpose::View => {
-                Err(Error::invalid(format!("Unsupported restriction: {}", text(relation))).hint(
+                Err(Error::invalid(format!("Unsupported restriction: {}", relation_text(relation))).hint(
                     "IS NOT NULL belongs only in the definition of a materialized view. Read the rows, and skip \
                      the nulls in the application.",
                 ))
@@ -152,7 +152,7 @@ fn multi_cell(column: &Column, operator: Operator) -> Error {
 
 fn like(column: &Column, relation: &Relation) -> Error {
     let message = "LIKE restriction is only supported on properly indexed columns.";
-    Error::invalid(format!("{message} {} is not valid.", text(relation))).hint(format!(
+    Error::invalid(format!("{message} {} is not valid.", relation_text(relation))).hint(format!(
         "In 5.0 only the experimental SASI index answers LIKE, and it is off by default. A prefix is a range: \
          {0} >= 'ab' AND {0} < 'ac' finds what starts with ab, cheaply if {0} is a clustering column.",
         quote_name(&column.name)
@@ -178,10 +178,10 @@ fn clustering_run<'t>(names: &[Name], relation: &Relation, table: &'t Table) -> 
         let message = if column.kind != ColumnKind::Clustering {
             format!("Multi-column relations can only be applied to clustering columns but was applied to: {name}")
         } else if run.iter().any(|earlier| earlier.id == column.id) {
-            format!("Column \"{name}\" appeared twice in a relation: {}", text(relation))
+            format!("Column \"{name}\" appeared twice in a relation: {}", relation_text(relation))
         } else if run.last().is_some_and(|last| last.position + 1 != column.position) {
             let rule = "Clustering columns must appear in the PRIMARY KEY order in multi-column relations";
-            format!("{rule}: {}", text(relation))
+            format!("{rule}: {}", relation_text(relation))
         } else {
             run.push(column);
             continue;
@@ -262,6 +262,7 @@ pub fn target_text(target: &Target) -> String {
     }
 }
 
-fn text(relation: &Relation) -> String {
+/// A relation as Cassandra prints it, in messages and in the definition of a view.
+pub fn relation_text(relation: &Relation) -> String {
     format!("{} {} {}", target_text(&relation.target), relation.operator.symbol(), term::text(&relation.value))
 }

@@ -1,0 +1,91 @@
+-- INSERT, with USING and JSON.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, a int, b int, c int, s int static, v int, w text, PRIMARY KEY (k, a, b, c));
+CREATE TABLE p (k int, j int, a int, v int, PRIMARY KEY ((k, j), a));
+CREATE TABLE o (k text PRIMARY KEY, v int, l list<int>, s set<int>, m map<int, int>, fl frozen<list<int>>, fm frozen<map<int, int>>, d duration, tu tuple<int, int>);
+CREATE TABLE n (k int, c int, x counter, y counter, s counter static, PRIMARY KEY (k, c));
+
+INSERT INTO t (k, a, b, c) VALUES (1, 1, 1);
+INSERT INTO t (k, a, b, c, c) VALUES (1, 1, 1, 1, 1);
+INSERT INTO t (k, z) VALUES (1, 1);
+INSERT INTO t (k, z, z) VALUES (1, 1, 1);
+INSERT INTO t (k) VALUES (1);
+INSERT INTO t (k, s) VALUES (1, 1);
+INSERT INTO t (k, a, s) VALUES (1, 1, 1);
+INSERT INTO t (k, b, s) VALUES (1, 1, 1);
+INSERT INTO t (k, b, v) VALUES (1, 1, 1);
+INSERT INTO t (k, v, s) VALUES (1, 1, 1);
+INSERT INTO t (a, b, c) VALUES (1, 1, 1);
+INSERT INTO t (v) VALUES (1);
+INSERT INTO p (a) VALUES (1);
+INSERT INTO p (j, a) VALUES (1, 1);
+INSERT INTO t (k, a, b, c) VALUES (null, 1, 1, 1);
+INSERT INTO t (k, a, b, c) VALUES (1, 1, null, 1);
+INSERT INTO p (k, j, a) VALUES (1, null, 1);
+INSERT INTO t (k, v) VALUES ('a', 'b');
+INSERT INTO t (v, k) VALUES (1, 'b');
+INSERT INTO t (a) VALUES ('b');
+INSERT INTO o (k) VALUES ('');
+INSERT INTO n (k, c, x) VALUES (1, 1, 1);
+INSERT INTO n (z) VALUES (1, 1);
+INSERT INTO n JSON '{}';
+INSERT INTO t JSON '{}';
+INSERT INTO t JSON '{"k":1,"s":1}';
+INSERT INTO t JSON '{"k":1,"s":1}' DEFAULT UNSET;
+INSERT INTO t JSON '{"a":1}' DEFAULT UNSET;
+INSERT INTO t JSON '{"k":1,"a":1,"b":1}' DEFAULT UNSET;
+
+INSERT INTO o (k) VALUES ('a') USING TTL -1;
+INSERT INTO o (k) VALUES ('a') USING TTL 630720001;
+INSERT INTO o (k) VALUES ('a') USING TTL 630720000;
+INSERT INTO o (k) VALUES ('a') USING TTL 99999999999;
+INSERT INTO o (k) VALUES ('a') USING TIMESTAMP -9223372036854775808;
+INSERT INTO o (k) VALUES ('a') USING TIMESTAMP 9223372036854775808;
+INSERT INTO o (k) VALUES ('a') USING TIMESTAMP -1;
+INSERT INTO o (k) VALUES ('a') IF NOT EXISTS USING TIMESTAMP 1;
+INSERT INTO o (z) VALUES ('a') IF NOT EXISTS USING TIMESTAMP 1;
+INSERT INTO o (k) VALUES (null) USING TTL -1;
+INSERT INTO o (z) VALUES (null) USING TTL 99999999999;
+INSERT INTO o (k) VALUES ('a') USING TTL 1 AND TTL 2;
+INSERT INTO o (k, l) VALUES ('a', [null]);
+
+SELECT * FROM t;
+SELECT k FROM o;
+INSERT INTO t JSON '{"k":2,"a":1,"b":1,"c":1,"v":5,"s":6,"w":"x"}';
+INSERT INTO t JSON '{"k":2,"a":1,"b":1,"c":1,"v":7}' DEFAULT UNSET;
+SELECT * FROM t WHERE k = 2;
+INSERT INTO t JSON '{"k":2,"a":1,"b":1,"c":1,"v":8}';
+SELECT * FROM t WHERE k = 2;
+INSERT INTO t JSON '{"k":2,"a":1,"b":1,"c":1}' IF NOT EXISTS;
+INSERT INTO t JSON '{"k":2,"a":2,"b":1,"c":1,"v":1}' DEFAULT NULL USING TTL 50 AND TIMESTAMP 7;
+SELECT a, ttl(v), writetime(v) FROM t WHERE k = 2 AND a = 2;
+INSERT INTO o JSON '{"k":"j","l":[2,1],"s":[2,1],"m":{"1":2}}';
+SELECT l, s, m FROM o WHERE k = 'j';
+INSERT INTO o JSON '{"k":"j","l":[]}';
+SELECT l, s, m FROM o WHERE k = 'j';
+INSERT INTO o JSON '{"k":""}';
+INSERT INTO o JSON '{"k":"j","z":1}';
+
+CREATE TABLE e (k int PRIMARY KEY, v int, w int) WITH default_time_to_live = 100;
+INSERT INTO e (k, v) VALUES (1, 1);
+INSERT INTO e (k, v) VALUES (2, 1) USING TTL 0;
+INSERT INTO e (k, v) VALUES (3, 1) USING TTL 20;
+UPDATE e USING TTL 200 SET w = 1 WHERE k = 3;
+INSERT INTO e (k, v) VALUES (4, 1) USING TTL 200;
+UPDATE e USING TTL 20 SET v = 2 WHERE k = 4;
+UPDATE e SET v = 1 WHERE k = 5;
+SELECT k, ttl(v), ttl(w) FROM e;
+sim wait 50s
+SELECT * FROM e;
+sim wait 100s
+SELECT * FROM e;
+sim wait 100s
+SELECT * FROM e;
+TRUNCATE e;
+SELECT * FROM e;
+TRUNCATE TABLE ks.t;
+SELECT * FROM t;
+TRUNCATE nope;
+TRUNCATE nope.t;
+USE nope;
