@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Context;
+use super::{Context, system};
 use crate::cql::ast::{Name, QualifiedName};
 use crate::cql::quote_name;
 use crate::error::{Error, Result, closest};
@@ -34,6 +34,9 @@ impl<'a> Context<'a> {
 
     #[cold]
     fn no_table(&self, keyspace: &str, name: &QualifiedName) -> Error {
+        if let Some(error) = system::unfilled(keyspace, &name.name) {
+            return error.at(name.span());
+        }
         let Some(found) = self.schema.keyspace(keyspace) else {
             let error = Error::invalid(format!("keyspace {keyspace} does not exist"));
             return match &name.keyspace {
@@ -100,21 +103,4 @@ pub fn suggest(error: Error, written: &Name, what: &str, known: &[&str]) -> Erro
         format!("Did you mean {quoted}?")
     };
     error.hint(hint).fix(format!("Use {quoted}"), written.span, quoted)
-}
-
-/// Whether the table's rows are made up when asked for, and so may be filtered freely.
-pub(super) fn is_virtual(table: &Table) -> bool {
-    matches!(table.keyspace.as_str(), "system_views" | "system_virtual_schema")
-}
-
-/// Refuses to change a system table. `action` is "Modification" or "Truncation".
-pub(super) fn check_writable(table: &Table, action: &str, cx: &Context) -> Result<()> {
-    const WHY: &str = "The system tables report on the cluster. They change when it does.";
-    if !table.keyspace.starts_with("system") || cx.schema.keyspaces().any(|own| own.name == table.keyspace) {
-        return Ok(());
-    }
-    Err(match is_virtual(table) {
-        true => Error::invalid(format!("{action} is not supported by table {table}")).hint(WHY),
-        false => Error::not_simulated(format!("Writing to {table} is not simulated")).hint(WHY),
-    })
 }

@@ -34,7 +34,7 @@ pub use select::ResultBuilder;
 pub use write::ReadThenWrite;
 
 use crate::cql::ast::Statement;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
     match statement {
@@ -45,6 +45,5 @@ pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
         Statement::Batch(batch) => write::plan_batch(batch, cx),
         Statement::Use(name) => lookup::keyspace_to_use(name, cx).map(Plan::Use),
         Statement::Truncate(name) => write::plan_truncate(name, cx),
-        _ => Err(Error::not_simulated("This statement is not simulated")),
     }
 }

@@ -17,7 +17,7 @@ use super::filter::Filter;
 use super::restrictions::{Purpose, Restrictions};
 use super::selection::Selection;
 use super::term::{self, Receiver};
-use super::{Context, Plan, SelectPlan, Source, advice, consistency, lookup, views};
+use super::{Context, Plan, SelectPlan, Source, advice, consistency, system, views};
 use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
@@ -35,8 +35,7 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
         && selected().all(|column| matches!(column.kind, ColumnKind::PartitionKey | ColumnKind::Static));
 
     let orderings = ordering::read(&select.order_by, table)?;
-    let allow_filtering = select.allow_filtering || lookup::is_virtual(table);
-    let purpose = Purpose::Select { allow_filtering };
+    let purpose = Purpose::Select { allow_filtering: select.allow_filtering };
     let mut clause = Restrictions::read(&select.relations, table, purpose, select.span, cx)?;
     let vector = Nearest::read(&orderings, &mut clause, table, cx)?;
     clause.check(only_statics)?;
@@ -108,7 +107,7 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     }
     let index = clause.index().map(|index| index.name.clone());
     let plan = SelectPlan { command, source, index, consistency, builder: Box::new(builder) };
-    match None::<Vec<Partition>> {
+    match system::partitions(table, cx) {
         Some(partitions) => answer_locally(plan, partitions),
         None => Ok(Plan::Select(plan)),
     }

@@ -28,7 +28,7 @@ pub use deferred::ReadThenWrite;
 use self::changes::Changes;
 use self::condition::Condition;
 use self::statement::Prepared;
-use super::{Context, Plan, WriteKind, WritePlan, consistency, lookup};
+use super::{Context, Plan, WriteKind, WritePlan, consistency, system};
 use crate::cql::ast::{Modification, QualifiedName};
 use crate::data::{Clustering, Mutation, Partition, RangeTombstone, Row, Slice, add_range};
 use crate::error::{Error, Result};
@@ -57,7 +57,7 @@ pub fn plan_truncate(name: &QualifiedName, cx: &Context) -> Result<Plan> {
             .hint(format!("TRUNCATE {} empties its views too.", view.base_name))
             .at(name.span()));
     }
-    lookup::check_writable(table, "Truncation", cx)?;
+    system::read_only(table)?;
     Ok(Plan::Truncate(table.clone()))
 }
 

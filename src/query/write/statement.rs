@@ -13,7 +13,7 @@ use crate::data::{Cell, Life};
 use crate::error::{Error, Result};
 use crate::protocol::{ErrorKind, Timestamp};
 use crate::query::restrictions::{Purpose, Restrictions, check_key_length, partition_key};
-use crate::query::{Context, advice, lookup, select};
+use crate::query::{Context, advice, select, system};
 use crate::ring::PartitionKey;
 use crate::schema::{ColumnKind, Index, IndexKind, Table};
 use crate::types::CqlType;
@@ -112,7 +112,7 @@ impl<'a> Prepared<'a> {
         if let Some(error) = self.changes.late_error.take().filter(|_| !keys.is_empty()) {
             return Err(error);
         }
-        lookup::check_writable(table, "Modification", cx)?;
+        system::read_only(table)?;
         for index in &table.indexes {
             let mut cells = self.changes.row.cells.iter().chain(&self.changes.static_row.cells);
             cells.try_for_each(|cell| check_indexed(cell, index, table, cx)).map_err(|error| error.at(span))?;
