@@ -10,9 +10,6 @@ use crate::query::advice;
 use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition};
 use crate::schema::{Column, Table};
 
-/// The most keys or rows that the `IN`s of one statement may multiply to.
-const MOST_COMBINATIONS: usize = 100_000;
-
 impl Restrictions<'_> {
     /// The keys that `=` and `IN` name, in the order of their values and not of their tokens.
     pub fn keys(&self, partitioner: Partitioner) -> Result<SmallVec<[PartitionKey; 1]>> {
@@ -71,10 +68,7 @@ pub(super) fn combinations(restrictions: &[Restriction]) -> Result<SmallVec<[Clu
             continue;
         }
         let choices = in_storage_order(choices, restriction.columns);
-        if all.len().saturating_mul(choices.len()) > MOST_COMBINATIONS {
-            let message = format!("The IN lists of one statement may name at most {MOST_COMBINATIONS} keys or rows");
-            return Err(Error::limit(message).hint("The lengths of the lists multiply.").at(restriction.span));
-        }
+        check_product(all.len(), choices.len()).map_err(|error| error.at(restriction.span))?;
         let extended = |prefix: &Clustering, choice: &Values| prefix.iter().chain(choice.iter().flatten()).cloned().collect();
         all = all.iter().flat_map(|prefix| choices.iter().map(move |choice| extended(prefix, choice))).collect();
         if all.is_empty() {
@@ -82,6 +76,16 @@ pub(super) fn combinations(restrictions: &[Restriction]) -> Result<SmallVec<[Clu
         }
     }
     Ok(all)
+}
+
+/// Bounds what the `IN` lists of one statement multiply to.
+pub fn check_product(a: usize, b: usize) -> Result<()> {
+    const MOST_ROWS: usize = 100_000;
+    if a.saturating_mul(b) > MOST_ROWS {
+        return Err(Error::limit(format!("The IN lists of one statement may name at most {MOST_ROWS} rows"))
+            .hint("The lengths of the lists multiply. Split the statement."));
+    }
+    Ok(())
 }
 
 fn in_storage_order<'v>(choices: &'v [Values], columns: &[Column]) -> Vec<&'v Values> {

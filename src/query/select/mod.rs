@@ -14,7 +14,7 @@ use self::builder::{Shape, Sort};
 use self::grouping::Grouping;
 use self::nearest::Nearest;
 use super::filter::Filter;
-use super::restrictions::{Purpose, Restrictions};
+use super::restrictions::{Purpose, Restrictions, check_product};
 use super::selection::Selection;
 use super::term::{self, Receiver};
 use super::{Context, Plan, SelectPlan, Source, advice, consistency, system, views};
@@ -53,15 +53,18 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
         true => Source::Range(clause.key_range(cx.partitioner)?),
         false => Source::Keys(clause.keys(cx.partitioner)?.into_vec()),
     };
-    let no_partitions = match &source {
-        Source::Keys(keys) => keys.is_empty(),
-        Source::Range(range) => range.is_empty(),
+    let partitions = match &source {
+        Source::Keys(keys) => keys.len(),
+        Source::Range(range) => usize::from(!range.is_empty()),
     };
+    let no_partitions = partitions == 0;
     let rows = if no_partitions && !clause.is_key_range { RowSelection::Names(Vec::new()) } else { clause.rows()? };
-    let no_rows = match &rows {
-        RowSelection::Names(names) => names.is_empty(),
-        RowSelection::Slices(slices) => slices.is_empty(),
+    let stretches = match &rows {
+        RowSelection::Names(names) => names.len(),
+        RowSelection::Slices(slices) => slices.len(),
     };
+    check_product(partitions, stretches)?;
+    let no_rows = stretches == 0;
 
     let mut consistency = cx.consistency;
     let sort = if let Some(nearest) = nearest {

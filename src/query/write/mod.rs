@@ -82,6 +82,17 @@ enum Target {
     Partition,
 }
 
+impl Target {
+    /// How many rows or ranges it writes in each partition.
+    fn len(&self) -> usize {
+        match self {
+            Self::Rows(clusterings) => clusterings.len(),
+            Self::Ranges(slices) => slices.len(),
+            Self::Statics | Self::Partition => 1,
+        }
+    }
+}
+
 impl Write {
     fn reads_first(&self) -> bool {
         !self.changes.list_edits.is_empty()

@@ -12,7 +12,7 @@ use crate::cql::ast::{Action, Modification};
 use crate::data::{Cell, Life};
 use crate::error::{Error, Result};
 use crate::protocol::{ErrorKind, Timestamp};
-use crate::query::restrictions::{Purpose, Restrictions, check_key_length, partition_key};
+use crate::query::restrictions::{Purpose, Restrictions, check_key_length, check_product, partition_key};
 use crate::query::{Context, advice, select, system};
 use crate::ring::PartitionKey;
 use crate::schema::{ColumnKind, Index, IndexKind, Table};
@@ -107,6 +107,7 @@ impl<'a> Prepared<'a> {
         let (table, span) = (self.table, self.statement.span);
         let keys = self.keys(cx).map_err(|error| error.at(span))?;
         let target = self.target().map_err(|error| error.at(span))?;
+        check_product(keys.len(), target.len()).map_err(|error| error.at(span))?;
         let stamp = self.changes.stamp;
         stamp.check(&self.statement.using, table)?;
         if let Some(error) = self.changes.late_error.take().filter(|_| !keys.is_empty()) {
