@@ -44,7 +44,10 @@ pub fn layout(table: &Table) -> String {
         [] => format!("{name} is partitioned by {key}, with one row in each partition."),
         clustering => {
             let order: Vec<_> = clustering.iter().map(|column| column.name.as_str()).collect();
-            format!("{name} is partitioned by {key}, and each partition is sorted by {}.", order.join(", then "))
+            format!(
+                "{name} is partitioned by {key}, and each partition is sorted by {}.",
+                order.join(", then ")
+            )
         }
     }
 }
@@ -60,6 +63,5 @@ pub fn role(column: &Column) -> &'static str {
 
 pub const NULL_KEY: &str = "No part of a primary key can be null: it is the row's address.";
 
-pub const NULL_FILTER: &str =
-    "A null is not stored: it is the absence of a cell, so there is nothing to search for. To find such rows, \
+pub const NULL_FILTER: &str = "A null is not stored: it is the absence of a cell, so there is nothing to search for. To find such rows, \
      write a value that stands for \"none\".";

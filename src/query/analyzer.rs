@@ -31,7 +31,9 @@ fn push_letter(letter: char, options: SaiOptions, term: &mut String) {
     if letter.is_ascii() {
         return term.push(letter);
     }
-    if options.ascii && let Some((_, plain)) = SPELT_OUT.iter().find(|(own, _)| *own == letter) {
+    if options.ascii
+        && let Some((_, plain)) = SPELT_OUT.iter().find(|(own, _)| *own == letter)
+    {
         return term.push_str(plain);
     }
     let is_latin = !('\u{370}'..'\u{500}').contains(&letter);

@@ -41,9 +41,12 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bo
         let column = table.column_by_id(*id)?;
         Some((column, column_value(column, source)?))
     });
-    let Some(found) = found.collect::<Option<smallvec::SmallVec<[(&Column, Bytes); 2]>>>() else { return false };
+    let Some(found) = found.collect::<Option<smallvec::SmallVec<[(&Column, Bytes); 2]>>>() else {
+        return false;
+    };
     let compare = |wanted: &[Bytes]| {
-        let mut orders = found.iter().zip(wanted).map(|((column, own), wanted)| column.ty.compare(own, wanted));
+        let mut orders =
+            found.iter().zip(wanted).map(|((column, own), wanted)| column.ty.compare(own, wanted));
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
     let (column, value) = &found[0];
@@ -54,7 +57,8 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bo
             None => ty.compare(own, wanted).is_eq(),
         }
     };
-    let contains = |part, target, wanted| members(&column.ty, value, part).any(|own| same(part, target, own, wanted));
+    let contains =
+        |part, target, wanted| members(&column.ty, value, part).any(|own| same(part, target, own, wanted));
     match (predicate.operator, predicate.values.as_slice()) {
         (Operator::IsNot, _) => true,
         (Operator::In, choices) => choices.chunks(found.len()).any(|choice| compare(choice).is_eq()),

@@ -137,7 +137,10 @@ pub fn check_ordered(ty: &CqlType, what: &str, bare_duration: &dyn Fn() -> Strin
 /// The keys or the values of a packed collection.
 pub fn members<'v>(ty: &CqlType, packed: &'v [u8], part: Part) -> impl Iterator<Item = &'v [u8]> + use<'v> {
     let is_map = matches!(ty, CqlType::Map { .. });
-    ty.parts(packed).skip(usize::from(is_map && part == Part::Value)).step_by(1 + usize::from(is_map)).flatten()
+    ty.parts(packed)
+        .skip(usize::from(is_map && part == Part::Value))
+        .step_by(1 + usize::from(is_map))
+        .flatten()
 }
 
 /// The value under `key` in a packed map.

@@ -49,13 +49,15 @@ pub fn updates(
 ) -> Vec<Mutation> {
     let in_view = |column: &Column| view.column(&column.name);
     let promoted = base.regulars().iter().find(|column| in_view(column).is_some_and(Column::is_primary_key));
-    let mapping = Mapping { view, base, key: &after.key, promoted: promoted.map(|column| column.id), now, partitioner };
+    let mapping =
+        Mapping { view, base, key: &after.key, promoted: promoted.map(|column| column.id), now, partitioner };
 
     let vanished = before.rows.iter().filter(|row| after.row(&row.clustering, base).is_none());
     let mut partitions: BTreeMap<PartitionKey, Partition> = BTreeMap::new();
     for clustering in after.rows.iter().chain(vanished).map(|row| &row.clustering) {
         let old = before.row(clustering, base);
-        let mut new = after.row(clustering, base).map_or_else(|| Row::new(clustering.clone()), |row| Row::clone(row));
+        let mut new =
+            after.row(clustering, base).map_or_else(|| Row::new(clustering.clone()), |row| Row::clone(row));
         if old.is_some_and(|old| **old == new) {
             continue;
         }
@@ -85,9 +87,10 @@ impl Mapping<'_> {
     fn rows(&self, old: Option<&Row>, new: &Row) -> impl Iterator<Item = (PartitionKey, Row)> + use<> {
         let (from, to) = (old.and_then(|old| self.place(old)), self.place(new));
         let stays = from == to;
-        let removal = from.zip(old).filter(|_| !stays).map(|(place, old)| {
-            self.row(place, self.dead_marker(old, new.deletion), new, Some(old))
-        });
+        let removal = from
+            .zip(old)
+            .filter(|_| !stays)
+            .map(|(place, old)| self.row(place, self.dead_marker(old, new.deletion), new, Some(old)));
         let entry = to.map(|place| self.row(place, self.marker(new), new, old.filter(|_| stays)));
         removal.into_iter().chain(entry).filter(|(_, row)| !row.is_empty())
     }
@@ -116,12 +119,22 @@ impl Mapping<'_> {
     }
 
     /// A row for the view with what `new` has and `known` had not.
-    fn row(&self, (key, clustering): Place, marker: Option<Marker>, new: &Row, known: Option<&Row>) -> (PartitionKey, Row) {
+    fn row(
+        &self,
+        (key, clustering): Place,
+        marker: Option<Marker>,
+        new: &Row,
+        known: Option<&Row>,
+    ) -> (PartitionKey, Row) {
         let mut row = Row { marker, deletion: new.deletion, ..Row::new(clustering) };
         for (column, deletion) in &new.column_deletions {
             row.column_deletions.extend(self.target(*column).map(|column| (column, *deletion)));
         }
-        for cell in new.cells.iter().filter(|cell| known.and_then(|row| row.version_of(cell, self.base)) != Some(cell)) {
+        for cell in new
+            .cells
+            .iter()
+            .filter(|cell| known.and_then(|row| row.version_of(cell, self.base)) != Some(cell))
+        {
             row.cells.extend(self.target(cell.column).map(|column| Cell { column, ..cell.clone() }));
         }
         row.normalize(self.view);
@@ -135,14 +148,16 @@ impl Mapping<'_> {
             Some(promoted) => cell.column == promoted,
             None => self.target(cell.column).is_none() && self.base.column_by_id(cell.column).is_some(),
         };
-        let cells = row.cells.iter().filter(counts).map(|cell| Marker { timestamp: cell.timestamp, life: cell.life });
+        let cells =
+            row.cells.iter().filter(counts).map(|cell| Marker { timestamp: cell.timestamp, life: cell.life });
         cells.chain(row.marker.filter(|_| self.promoted.is_none()))
     }
 
     /// A marker as new as the newest witness, that lives as long as the longest.
     fn marker(&self, row: &Row) -> Option<Marker> {
         let live = || self.witnesses(row).filter(|witness| witness.life.is_live(self.now));
-        let longest = live().map(|witness| witness.life).max_by_key(|life| life.end().map_or(i64::MAX, |end| end.0));
+        let longest =
+            live().map(|witness| witness.life).max_by_key(|life| life.end().map_or(i64::MAX, |end| end.0));
         match live().map(|witness| witness.timestamp).max().zip(longest) {
             Some((timestamp, life)) => Some(Marker { timestamp, life }),
             None => row.marker,
@@ -152,6 +167,7 @@ impl Mapping<'_> {
     /// A marker that cancels the one that `old` was given.
     fn dead_marker(&self, old: &Row, deletion: Option<Deletion>) -> Option<Marker> {
         let timestamp = self.witnesses(old).map(|witness| witness.timestamp).max()?;
-        (!Deletion::hides(deletion, timestamp)).then_some(Marker { timestamp, life: Life::Deleted { at: self.now } })
+        (!Deletion::hides(deletion, timestamp))
+            .then_some(Marker { timestamp, life: Life::Deleted { at: self.now } })
     }
 }

@@ -54,9 +54,15 @@ fn tuple_ranges_compare_values_whatever_the_clustering_order() {
                 let values: Vec<String> = edge.iter().map(u8::to_string).collect();
                 let columns = ["a", "b", "c"][..edge.len()].join(", ");
                 query += &format!(" AND ({columns}) {operator} ({})", values.join(", "));
-                expected.retain(|row| operator.contains(['<', '=', '>'][(row[..edge.len()].cmp(&edge) as i8 + 1) as usize]));
+                expected.retain(|row| {
+                    operator.contains(['<', '=', '>'][(row[..edge.len()].cmp(&edge) as i8 + 1) as usize])
+                });
             }
-            assert_eq!(numbers(run(&mut session, &format!("{query};"))), expected, "{query}, order {a} {b} {c}");
+            assert_eq!(
+                numbers(run(&mut session, &format!("{query};"))),
+                expected,
+                "{query}, order {a} {b} {c}"
+            );
         }
     }
 }
@@ -89,15 +95,20 @@ fn a_view_holds_what_its_base_holds_in_whatever_order_writes_come() {
                  WHERE k IS NOT NULL AND {filter} PRIMARY KEY ({key});"
             )
         };
-        let views = view("by_v", "c IS NOT NULL AND v IS NOT NULL", "v, k, c") + &view("by_c", "c > 0", "c, k");
+        let views =
+            view("by_v", "c IS NOT NULL AND v IS NOT NULL", "v, k, c") + &view("by_c", "c > 0", "c, k");
         let mut session = session(1, &format!("{TABLE} {views}"));
         for _ in 0..60 {
             let write = random_write(&mut rng);
             run(&mut session, &write);
             for (view, filter) in [("by_v", "v >= 0"), ("by_c", "c > 0")] {
-                let [base, held] = [format!("t WHERE {filter} ALLOW FILTERING"), view.to_owned()].map(|source| {
-                    BTreeSet::from_iter(run(&mut session, &format!("SELECT k, c, v, w, writetime(w) FROM {source};")))
-                });
+                let [base, held] =
+                    [format!("t WHERE {filter} ALLOW FILTERING"), view.to_owned()].map(|source| {
+                        BTreeSet::from_iter(run(
+                            &mut session,
+                            &format!("SELECT k, c, v, w, writetime(w) FROM {source};"),
+                        ))
+                    });
                 assert_eq!(held, base, "{view}, seed {seed}, after {write}");
             }
         }
@@ -129,7 +140,11 @@ fn the_size_of_a_page_never_changes_a_result() {
         for query in QUERIES {
             let whole = run(&mut session, &format!("PAGING OFF\n{query}"));
             for size in 1..4 {
-                assert_eq!(run(&mut session, &format!("PAGING {size}\n{query}")), whole, "{query} by {size}, seed {seed}");
+                assert_eq!(
+                    run(&mut session, &format!("PAGING {size}\n{query}")),
+                    whole,
+                    "{query} by {size}, seed {seed}"
+                );
             }
         }
     }
@@ -174,7 +189,8 @@ fn an_offered_fix_makes_the_statement_run() {
         r#"UPDATE "Users" SET home.stret = 'x' WHERE id = 1 AND a = 1 AND b = 1;"#,
         "UPDATE hits SET total = 5 WHERE page = 'a';",
     ] {
-        let fix = refusal(&mut session, statement).fix.clone().unwrap_or_else(|| panic!("no fix: {statement}"));
+        let fix =
+            refusal(&mut session, statement).fix.clone().unwrap_or_else(|| panic!("no fix: {statement}"));
         let mut fixed = statement.to_owned();
         fixed.replace_range(fix.span.start as usize..fix.span.end as usize, &fix.replacement);
         run(&mut session, &fixed);
@@ -183,8 +199,11 @@ fn an_offered_fix_makes_the_statement_run() {
 
 #[test]
 fn the_index_that_a_hint_proposes_answers_the_query() {
-    let table = "CREATE TABLE t (k int PRIMARY KEY, v int, s set<int>, m map<int, int>, f frozen<list<int>>);";
-    for relation in ["v = 1", "v > 1", "s CONTAINS 1", "m CONTAINS 1", "m CONTAINS KEY 1", "m[1] = 1", "f = [1]"] {
+    let table =
+        "CREATE TABLE t (k int PRIMARY KEY, v int, s set<int>, m map<int, int>, f frozen<list<int>>);";
+    for relation in
+        ["v = 1", "v > 1", "s CONTAINS 1", "m CONTAINS 1", "m CONTAINS KEY 1", "m[1] = 1", "f = [1]"]
+    {
         let (mut session, query) = (session(1, table), format!("SELECT * FROM t WHERE {relation};"));
         let hint = refusal(&mut session, &query).hint.clone().unwrap();
         let create = &hint[hint.find("CREATE INDEX").unwrap()..=hint.find(';').unwrap()];

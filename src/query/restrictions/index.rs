@@ -20,11 +20,15 @@ impl<'t> Restrictions<'t> {
         let answered_by = |group: &dyn Fn(&Index) -> bool| {
             self.filtered().all(|restriction| {
                 restriction.columns.iter().all(|column| {
-                    self.table.indexes.iter().any(|index| group(index) && answers(index, column, &restriction.test))
+                    self.table
+                        .indexes
+                        .iter()
+                        .any(|index| group(index) && answers(index, column, &restriction.test))
                 })
             })
         };
-        let several_members = |own: &Restriction| matches!(&own.test, Test::Contains(members) if members.len() > 1);
+        let several_members =
+            |own: &Restriction| matches!(&own.test, Test::Contains(members) if members.len() > 1);
         answered_by(&|index| index.kind != IndexKind::Legacy)
             || !self.filtered().any(several_members)
                 && self.table.indexes.iter().any(|only| answered_by(&|index| index.name == only.name))

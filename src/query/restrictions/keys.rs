@@ -16,7 +16,8 @@ impl Restrictions<'_> {
         let within = self.token.as_ref().map(|_| self.token_bounds(partitioner)).transpose()?;
         let mut keys = SmallVec::new();
         for values in combinations(self.on_key())? {
-            let key = partition_key(&values, self.table, partitioner).map_err(|e| e.at(self.on_key()[0].span))?;
+            let key =
+                partition_key(&values, self.table, partitioner).map_err(|e| e.at(self.on_key()[0].span))?;
             if within.as_ref().is_none_or(|range| range.contains(&key)) {
                 keys.push(key);
             }
@@ -38,7 +39,9 @@ impl Restrictions<'_> {
         let Some(token) = &self.token else { return Ok(range) };
         let gap = |values: &Values, after| match &values[0] {
             Some(value) => Ok(partitioner.gap(value, after)),
-            None => Err(Error::invalid("Invalid null token value").hint("Every key has a token.").at(token.span)),
+            None => {
+                Err(Error::invalid("Invalid null token value").hint("Every key has a token.").at(token.span))
+            }
         };
         match &token.test {
             Test::Equal(values) => range = KeyRange { start: gap(values, false)?, end: gap(values, true)? },
@@ -69,8 +72,13 @@ pub(super) fn combinations(restrictions: &[Restriction]) -> Result<SmallVec<[Clu
         }
         let choices = in_storage_order(choices, restriction.columns);
         check_product(all.len(), choices.len()).map_err(|error| error.at(restriction.span))?;
-        let extended = |prefix: &Clustering, choice: &Values| prefix.iter().chain(choice.iter().flatten()).cloned().collect();
-        all = all.iter().flat_map(|prefix| choices.iter().map(move |choice| extended(prefix, choice))).collect();
+        let extended = |prefix: &Clustering, choice: &Values| {
+            prefix.iter().chain(choice.iter().flatten()).cloned().collect()
+        };
+        all = all
+            .iter()
+            .flat_map(|prefix| choices.iter().map(move |choice| extended(prefix, choice)))
+            .collect();
         if all.is_empty() {
             break;
         }
@@ -116,7 +124,8 @@ fn null_choice(restriction: &Restriction, place: usize) -> Error {
 }
 
 pub fn null_key(column: &Column) -> Error {
-    Error::invalid(format!("Invalid null value in condition for column {}", column.name)).hint(advice::NULL_KEY)
+    Error::invalid(format!("Invalid null value in condition for column {}", column.name))
+        .hint(advice::NULL_KEY)
 }
 
 pub fn partition_key(values: &[Bytes], table: &Table, partitioner: Partitioner) -> Result<PartitionKey> {
@@ -135,8 +144,12 @@ pub fn check_key_length(values: &[Bytes]) -> Result<()> {
     const LONGEST: usize = u16::MAX as usize;
     let lengths = || values.iter().map(|value| value.len());
     match lengths().chain([lengths().sum()]).find(|length| *length > LONGEST) {
-        Some(length) => Err(Error::invalid(format!("Key length of {length} is longer than maximum of {LONGEST}"))
-            .hint("A key's length is stored in two bytes. Key the row by a hash, and keep the value in a column.")),
+        Some(length) => Err(Error::invalid(format!(
+            "Key length of {length} is longer than maximum of {LONGEST}"
+        ))
+        .hint(
+            "A key's length is stored in two bytes. Key the row by a hash, and keep the value in a column.",
+        )),
         None => Ok(()),
     }
 }

@@ -26,7 +26,11 @@ impl Restrictions<'_> {
 
     /// Everything that a view's definition asks of a row of its base table.
     pub fn view_predicates(&self) -> Result<Vec<Predicate>> {
-        let not_null = |column: &&Column| Predicate { columns: vec![column.id], operator: Operator::IsNot, values: Vec::new() };
+        let not_null = |column: &&Column| Predicate {
+            columns: vec![column.id],
+            operator: Operator::IsNot,
+            values: Vec::new(),
+        };
         let mut predicates: Vec<Predicate> = self.not_null.iter().map(not_null).collect();
         for restriction in &self.list {
             add(restriction, &mut predicates).map_err(|error| error.at(restriction.span))?;
@@ -39,8 +43,9 @@ impl Restrictions<'_> {
         let is_long = values.iter().flatten().any(|value| value.len() > usize::from(u16::MAX));
         let mut legacy = self.table.indexes.iter().filter(|own| own.kind == IndexKind::Legacy);
         if is_long && legacy.any(|own| index::helps(own, restriction)) {
-            return Err(Error::invalid("Index expression values may not be larger than 64K")
-                .hint("An indexed value is the partition key of the index's own table, and has the same limit."));
+            return Err(Error::invalid("Index expression values may not be larger than 64K").hint(
+                "An indexed value is the partition key of the index's own table, and has the same limit.",
+            ));
         }
         Ok(())
     }
@@ -48,7 +53,9 @@ impl Restrictions<'_> {
 
 fn check_filterable(restriction: &Restriction) -> Result<()> {
     let message = match restriction.test {
-        Test::Slice(_) if restriction.is_tuple => "Multi-column slice restrictions cannot be used for filtering.",
+        Test::Slice(_) if restriction.is_tuple => {
+            "Multi-column slice restrictions cannot be used for filtering."
+        }
         Test::In(_) if restriction.columns.len() > 1 => "Multicolumn IN filters are not supported",
         _ => return Ok(()),
     };
@@ -61,7 +68,11 @@ fn check_filterable(restriction: &Restriction) -> Result<()> {
 fn add(restriction: &Restriction, predicates: &mut Vec<Predicate>) -> Result<()> {
     let columns = restriction.columns;
     let mut push = |columns: &[Column], operator, values| {
-        predicates.push(Predicate { columns: columns.iter().map(|column| column.id).collect(), operator, values });
+        predicates.push(Predicate {
+            columns: columns.iter().map(|column| column.id).collect(),
+            operator,
+            values,
+        });
     };
     let present = |values: &Values| -> Result<Vec<Bytes>> {
         values.iter().zip(columns).map(|(value, column)| required(value, "value", column)).collect()
@@ -88,7 +99,8 @@ fn add(restriction: &Restriction, predicates: &mut Vec<Predicate>) -> Result<()>
                     Member::Value(value) => (Operator::Contains, vec![required(value, "value", column)?]),
                     Member::Key(key) => (Operator::ContainsKey, vec![required(key, "value", column)?]),
                     Member::Entry(key, value) => {
-                        let entry = vec![required(key, "map key", column)?, required(value, "map value", column)?];
+                        let entry =
+                            vec![required(key, "map key", column)?, required(value, "map value", column)?];
                         (Operator::Equal, entry)
                     }
                 };
@@ -102,6 +114,7 @@ fn add(restriction: &Restriction, predicates: &mut Vec<Predicate>) -> Result<()>
 
 pub fn required(value: &Option<Bytes>, what: &str, column: &Column) -> Result<Bytes> {
     value.clone().ok_or_else(|| {
-        Error::invalid(format!("Unsupported null {what} for column {}", column.name)).hint(advice::NULL_FILTER)
+        Error::invalid(format!("Unsupported null {what} for column {}", column.name))
+            .hint(advice::NULL_FILTER)
     })
 }

@@ -56,14 +56,19 @@ fn why_filtering(culprit: &Restriction, clause: &Restrictions) -> String {
 
 fn index_advice(culprit: &Restriction, table: &Table) -> String {
     let column = culprit.first();
-    let legacy = table.indexes.iter().any(|index| index.column == column.id && index.kind == IndexKind::Legacy);
+    let legacy =
+        table.indexes.iter().any(|index| index.column == column.id && index.kind == IndexKind::Legacy);
     match &culprit.test {
         Test::In(_) => "No index answers IN: send one query for each value.".to_owned(),
-        Test::Slice(_) if !index::has_ranges(&column.ty) => format!("No index answers a range of {}.", column.ty),
+        Test::Slice(_) if !index::has_ranges(&column.ty) => {
+            format!("No index answers a range of {}.", column.ty)
+        }
         Test::Slice(_) if legacy => {
             "Its index answers only =. A storage-attached one (USING 'sai') answers ranges too.".to_owned()
         }
-        Test::Contains(_) if !column.ty.is_multi_cell() => "No index looks inside a frozen collection.".to_owned(),
+        Test::Contains(_) if !column.ty.is_multi_cell() => {
+            "No index looks inside a frozen collection.".to_owned()
+        }
         _ if table.is_counter() || table.view.is_some() => "This table cannot have an index.".to_owned(),
         _ => format!("An index would answer it: {}", create_index(culprit, table)),
     }
@@ -137,7 +142,8 @@ pub fn skipped_clustering(column: &Column, skipped: &Column, clause: &Restrictio
 }
 
 pub fn contains_on_clustering(contains: &Restriction, clause: &Restrictions) -> Error {
-    let message = "Clustering columns can only be restricted with CONTAINS with a secondary index or filtering";
+    let message =
+        "Clustering columns can only be restricted with CONTAINS with a secondary index or filtering";
     let hint = format!("Rows are sorted by the whole of {}, not by its elements.", contains.first().name);
     offer_filtering(Error::invalid(message).hint(hint).at(contains.span), clause)
 }

@@ -47,17 +47,22 @@ impl<'t> Restrictions<'t> {
 
     fn check_operator(&self, relation: &Relation) -> Result<()> {
         match relation.operator {
-            Operator::NotEqual => Err(Error::invalid(format!("Unsupported \"!=\" relation: {}", relation_text(relation)))
-                .hint(
-                    "No key or index can find \"everything but one value\". Ask for the two ranges, < and >, or \
+            Operator::NotEqual => Err(Error::invalid(format!(
+                "Unsupported \"!=\" relation: {}",
+                relation_text(relation)
+            ))
+            .hint(
+                "No key or index can find \"everything but one value\". Ask for the two ranges, < and >, or \
                      list the values that you want with IN. Only an IF condition takes !=.",
-                )),
-            Operator::IsNot if self.purpose != Purpose::View => {
-                Err(Error::invalid(format!("Unsupported restriction: {}", relation_text(relation))).hint(
-                    "IS NOT NULL belongs only in the definition of a materialized view. Read the rows, and skip \
+            )),
+            Operator::IsNot if self.purpose != Purpose::View => Err(Error::invalid(format!(
+                "Unsupported restriction: {}",
+                relation_text(relation)
+            ))
+            .hint(
+                "IS NOT NULL belongs only in the definition of a materialized view. Read the rows, and skip \
                      the nulls in the application.",
-                ))
-            }
+            )),
             Operator::Contains | Operator::ContainsKey if self.purpose.is_write() => {
                 let (verb, symbol) = (self.purpose.verb(), relation.operator.symbol());
                 Err(Error::invalid(format!("Cannot use {verb} with {symbol}"))
@@ -139,7 +144,8 @@ fn multi_cell(column: &Column, operator: Operator) -> Error {
     let (name, ty) = (&column.name, &column.ty);
     let (message, other_way) = if ty.is_collection() {
         let symbol = operator.symbol();
-        let message = format!("Collection column '{name}' ({ty}) cannot be restricted by a '{symbol}' relation");
+        let message =
+            format!("Collection column '{name}' ({ty}) cannot be restricted by a '{symbol}' relation");
         (message, "Look for one element with CONTAINS, or declare")
     } else {
         (format!("Non-frozen UDT column '{name}' ({ty}) cannot be restricted by any relation"), "Declare")
@@ -159,12 +165,17 @@ fn like(column: &Column, relation: &Relation) -> Error {
     ))
 }
 
-fn tuple<'t>(names: &[Name], relation: &Relation, table: &'t Table, cx: &mut Context) -> Result<Restriction<'t>> {
+fn tuple<'t>(
+    names: &[Name],
+    relation: &Relation,
+    table: &'t Table,
+    cx: &mut Context,
+) -> Result<Restriction<'t>> {
     let columns = clustering_run(names, relation, table)?;
     let test = match (&relation.value.kind, relation.operator) {
-        (TermKind::Tuple(choices), Operator::In) => {
-            one_of(choices.iter().map(|choice| tuple_values(choice, columns, table, cx)).collect::<Result<_>>()?)
-        }
+        (TermKind::Tuple(choices), Operator::In) => one_of(
+            choices.iter().map(|choice| tuple_values(choice, columns, table, cx)).collect::<Result<_>>()?,
+        ),
         (_, operator) => compared(operator, tuple_values(&relation.value, columns, table, cx)?),
     };
     Ok(Restriction { columns, is_tuple: true, test, span: relation.span })
@@ -176,7 +187,9 @@ fn clustering_run<'t>(names: &[Name], relation: &Relation, table: &'t Table) -> 
     for name in names {
         let column = lookup::column(table, name)?;
         let message = if column.kind != ColumnKind::Clustering {
-            format!("Multi-column relations can only be applied to clustering columns but was applied to: {name}")
+            format!(
+                "Multi-column relations can only be applied to clustering columns but was applied to: {name}"
+            )
         } else if run.iter().any(|earlier| earlier.id == column.id) {
             format!("Column \"{name}\" appeared twice in a relation: {}", relation_text(relation))
         } else if run.last().is_some_and(|last| last.position + 1 != column.position) {
@@ -207,14 +220,21 @@ fn tuple_values(tuple: &Term, columns: &[Column], table: &Table, cx: &mut Contex
     };
     if parts.len() != columns.len() {
         let (wanted, given, text) = (columns.len(), parts.len(), term::text(tuple));
-        return Err(Error::invalid(format!("Expected {wanted} elements in value tuple, but got {given}: {text}"))
-            .hint(format!("Give one value for each of {}.", advice::names(columns)))
-            .at(tuple.span));
+        return Err(Error::invalid(format!(
+            "Expected {wanted} elements in value tuple, but got {given}: {text}"
+        ))
+        .hint(format!("Give one value for each of {}.", advice::names(columns)))
+        .at(tuple.span));
     }
     columns.iter().zip(parts).map(|(column, part)| Operand::whole(column).evaluate(part, table, cx)).collect()
 }
 
-fn token<'t>(names: &[Name], relation: &Relation, table: &'t Table, cx: &mut Context) -> Result<Restriction<'t>> {
+fn token<'t>(
+    names: &[Name],
+    relation: &Relation,
+    table: &'t Table,
+    cx: &mut Context,
+) -> Result<Restriction<'t>> {
     let key = table.partition_key();
     let given = names.iter().map(|name| lookup::column(table, name)).collect::<Result<Vec<_>>>()?;
     if !given.iter().map(|column| column.id).eq(key.iter().map(|column| column.id)) {
@@ -246,7 +266,8 @@ fn custom_expression(index: &QualifiedName, table: &Table) -> Error {
         }
         Some(IndexKind::Sai(_)) => format!("Index {name} does not support custom expressions"),
     };
-    Error::invalid(message).hint("expr() is for indexes from other makers. Restrict the indexed column itself.")
+    Error::invalid(message)
+        .hint("expr() is for indexes from other makers. Restrict the indexed column itself.")
 }
 
 /// The left side of a relation or an assignment, as Cassandra's messages print it.
@@ -264,5 +285,10 @@ pub fn target_text(target: &Target) -> String {
 
 /// A relation as Cassandra prints it, in messages and in the definition of a view.
 pub fn relation_text(relation: &Relation) -> String {
-    format!("{} {} {}", target_text(&relation.target), relation.operator.symbol(), term::text(&relation.value))
+    format!(
+        "{} {} {}",
+        target_text(&relation.target),
+        relation.operator.symbol(),
+        term::text(&relation.value)
+    )
 }

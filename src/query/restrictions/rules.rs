@@ -24,12 +24,14 @@ impl<'t> Restrictions<'t> {
         } else {
             self.check_clustering(searchable)?;
         }
-        self.uses_index |= self.is_key_range && self.on_clustering().iter().any(|own| self.has_index_for(own));
+        self.uses_index |=
+            self.is_key_range && self.on_clustering().iter().any(|own| self.has_index_for(own));
         self.filters_clustering = self.uses_index || self.key_prefix().len() < self.on_clustering().len();
         self.check_other_columns(searchable)?;
 
         if self.uses_index && self.purpose != Purpose::View && self.has_in(ColumnKind::PartitionKey) {
-            let message = "Select on indexed columns and with IN clause for the PRIMARY KEY are not supported";
+            let message =
+                "Select on indexed columns and with IN clause for the PRIMARY KEY are not supported";
             return Err(Error::invalid(message).at(self.on_key()[0].span).hint(
                 "An index is searched in one partition, or in all of them. Send one query for each key.",
             ));
@@ -78,7 +80,8 @@ impl<'t> Restrictions<'t> {
 
     fn check_updated_rows(&self, only_statics: bool) -> Result<()> {
         if let Some(range) = self.on_clustering().iter().find(|own| own.is_slice()) {
-            let message = "Slice restrictions are not supported on the clustering columns in UPDATE statements";
+            let message =
+                "Slice restrictions are not supported on the clustering columns in UPDATE statements";
             let hint = refusals::writes_do_not_search(self.table);
             return Err(Error::invalid(message).hint(hint).at(range.span));
         }
@@ -98,13 +101,16 @@ impl<'t> Restrictions<'t> {
         if self.purpose.allows_filtering() {
             return Ok(());
         }
-        if let Some(contains) = self.on_clustering().iter().find(|own| matches!(own.test, Test::Contains(_))) {
+        if let Some(contains) = self.on_clustering().iter().find(|own| matches!(own.test, Test::Contains(_)))
+        {
             return Err(refusals::contains_on_clustering(contains, self));
         }
         let restricted = self.on_clustering().iter().flat_map(|own| own.columns);
         let gap = restricted.zip(self.table.clustering()).find(|(own, expected)| own.id != expected.id);
         match gap {
-            Some((column, skipped)) => Err(refusals::skipped_clustering(column, skipped, self).at(stray.span)),
+            Some((column, skipped)) => {
+                Err(refusals::skipped_clustering(column, skipped, self).at(stray.span))
+            }
             None => Ok(()),
         }
     }
@@ -133,7 +139,10 @@ impl<'t> Restrictions<'t> {
             let names = advice::names(self.on_others().iter().map(Restriction::first));
             let hint = refusals::writes_do_not_search(self.table);
             return Err(Error::invalid(format!("Non PRIMARY KEY columns found in where clause: {names} "))
-                .hint(format!("{hint} To write only if a column has some value, add IF {} = ….", first.first().name))
+                .hint(format!(
+                    "{hint} To write only if a column has some value, add IF {} = ….",
+                    first.first().name
+                ))
                 .at(first.span));
         }
         self.check_vectors()?;
@@ -148,10 +157,14 @@ impl<'t> Restrictions<'t> {
         let is_indexed = |column: &Column| self.table.indexes.iter().any(|index| index.column == column.id);
         let is_vector = |column: &Column| matches!(column.ty, CqlType::Vector { .. });
         let Some(nearest) = self.on_others().iter().find(|own| matches!(own.test, Test::Nearest)) else {
-            return match self.on_others().iter().find(|own| is_vector(own.first()) && is_indexed(own.first())) {
-                Some(exact) => Err(Error::invalid("Vector indexes only support ANN queries").at(exact.span).hint(
-                    format!("Ask for the nearest vectors: ORDER BY {} ANN OF […] LIMIT 10.", exact.first().name),
-                )),
+            return match self.on_others().iter().find(|own| is_vector(own.first()) && is_indexed(own.first()))
+            {
+                Some(exact) => Err(Error::invalid("Vector indexes only support ANN queries")
+                    .at(exact.span)
+                    .hint(format!(
+                        "Ask for the nearest vectors: ORDER BY {} ANN OF […] LIMIT 10.",
+                        exact.first().name
+                    ))),
                 None => Ok(()),
             };
         };
@@ -159,8 +172,12 @@ impl<'t> Restrictions<'t> {
         let (message, culprit) = match &column.ty {
             CqlType::Vector { element, .. } if **element == CqlType::Float => {
                 match self.filtered().find(|own| !own.columns.iter().all(is_indexed)) {
-                    _ if !is_indexed(column) => ("ANN ordering by vector requires the column to be indexed", nearest),
-                    Some(other) => ("ANN ordering by vector requires all restricted column(s) to be indexed", other),
+                    _ if !is_indexed(column) => {
+                        ("ANN ordering by vector requires the column to be indexed", nearest)
+                    }
+                    Some(other) => {
+                        ("ANN ordering by vector requires all restricted column(s) to be indexed", other)
+                    }
                     None => return Ok(()),
                 }
             }

@@ -39,7 +39,8 @@ impl Restrictions<'_> {
             let mut within = beyond(&prefix, &edges[0], self.table);
             if let Some(other) = edges.get(1) {
                 let other = beyond(&prefix, other, self.table);
-                let overlaps = within.iter().flat_map(|a| other.iter().filter_map(|b| a.intersection(b, self.table)));
+                let overlaps =
+                    within.iter().flat_map(|a| other.iter().filter_map(|b| a.intersection(b, self.table)));
                 within = overlaps.collect();
             }
             slices.append(&mut within);

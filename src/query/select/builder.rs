@@ -105,7 +105,12 @@ impl ResultBuilder {
         let static_row = partition.static_row.as_deref();
         let mut rows = partition.rows.iter();
         while let Some(row) = if self.command.reversed { rows.next_back() } else { rows.next() } {
-            if !self.offer(&Source { key: &partition.key, key_parts: &key_parts, static_row, row: Some(row) })? {
+            if !self.offer(&Source {
+                key: &partition.key,
+                key_parts: &key_parts,
+                static_row,
+                row: Some(row),
+            })? {
                 break;
             }
         }
@@ -115,7 +120,12 @@ impl ResultBuilder {
     fn end_partition(&mut self) -> Result<()> {
         if let (Some(static_row), Some(key)) = (self.lone_static.take(), self.current.take()) {
             let key_parts = self.command.table.split_key(&key.bytes);
-            self.offer(&Source { key: &key, key_parts: &key_parts, static_row: Some(&static_row), row: None })?;
+            self.offer(&Source {
+                key: &key,
+                key_parts: &key_parts,
+                static_row: Some(&static_row),
+                row: None,
+            })?;
         }
         self.rows_in_partition = 0;
         if matches!(self.shape.grouping, Some(Grouping::By { .. })) {
@@ -129,7 +139,12 @@ impl ResultBuilder {
         if self.is_full || self.shape.distinct && self.rows_in_partition > 0 {
             return Ok(false);
         }
-        if self.command.filter.as_ref().is_some_and(|own| !own.matches(source.key, source.static_row, source.row)) {
+        if self
+            .command
+            .filter
+            .as_ref()
+            .is_some_and(|own| !own.matches(source.key, source.static_row, source.row))
+        {
             return Ok(true);
         }
         let group = self.shape.grouping.as_mut().map(|grouping| grouping.group_of(source)).transpose()?;
@@ -149,7 +164,8 @@ impl ResultBuilder {
                 None => return Ok(true),
             },
             Some(Sort::Clustering(_)) => {
-                self.ranks.push(Rank::Clustering(source.row.map(|row| row.clustering.clone()).unwrap_or_default()));
+                self.ranks
+                    .push(Rank::Clustering(source.row.map(|row| row.clustering.clone()).unwrap_or_default()));
             }
             None => {}
         }

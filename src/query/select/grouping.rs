@@ -47,15 +47,16 @@ impl Grouping {
             let place = table.primary_key().iter().position(|own| own.id == column.id).unwrap_or(0);
             let skipped = table.primary_key().get(next..place);
             if !skipped.is_some_and(|skipped| skipped.iter().all(|column| clause.is_fixed(column))) {
-                let message =
-                    "Group by currently only support groups of columns following their declared order in the PRIMARY KEY";
+                let message = "Group by currently only support groups of columns following their declared order in the PRIMARY KEY";
                 return Err(refusal(message, table).at(written.span));
             }
             (next, function) = (place + 1, selector.map(Box::new));
         }
         let message = match next.checked_sub(table.partition_key().len()) {
             None => "Group by is not supported on only a part of the partition key",
-            Some(1..) if select.distinct => "Grouping on clustering columns is not allowed for SELECT DISTINCT queries",
+            Some(1..) if select.distinct => {
+                "Grouping on clustering columns is not allowed for SELECT DISTINCT queries"
+            }
             Some(prefix) => return Ok(Some(Self::By { prefix, function })),
         };
         Err(refusal(message, table).at(last.span))
@@ -63,7 +64,9 @@ impl Grouping {
 
     /// What the rows of one group share, within their partition.
     pub fn group_of(&mut self, source: &Source) -> Result<Clustering> {
-        let (Self::By { prefix, function }, Some(row)) = (self, source.row) else { return Ok(Clustering::new()) };
+        let (Self::By { prefix, function }, Some(row)) = (self, source.row) else {
+            return Ok(Clustering::new());
+        };
         let mut group: Clustering = row.clustering.iter().take(*prefix).cloned().collect();
         if let (Some(function), Some(last)) = (function, group.last_mut()) {
             *last = function.evaluate(source)?.unwrap_or_default();
@@ -73,11 +76,16 @@ impl Grouping {
 }
 
 /// The column that one element of `GROUP BY` is about, and the function of it if there is one.
-fn grouped<'t>(written: &Term, table: &'t Rc<Table>, cx: &mut Context) -> Result<(&'t Column, Option<Selector>)> {
+fn grouped<'t>(
+    written: &Term,
+    table: &'t Rc<Table>,
+    cx: &mut Context,
+) -> Result<(&'t Column, Option<Selector>)> {
     if let TermKind::Column(name) = &written.kind {
         let column = lookup::column(table, name)?;
         if !column.is_primary_key() {
-            let message = format!("Group by is currently only supported on the columns of the PRIMARY KEY, got {name}");
+            let message =
+                format!("Group by is currently only supported on the columns of the PRIMARY KEY, got {name}");
             return Err(refusal(message, table));
         }
         return Ok((column, None));
@@ -89,10 +97,16 @@ fn grouped<'t>(written: &Term, table: &'t Rc<Table>, cx: &mut Context) -> Result
             format!("Group by functions are only supported on clustering columns, got {}", column.name)
         }
         _ if !selector.is_monotonic() => {
-            format!("Only monotonic functions are supported in the GROUP BY clause. Got: {} ", term::text(written))
+            format!(
+                "Only monotonic functions are supported in the GROUP BY clause. Got: {} ",
+                term::text(written)
+            )
         }
         [column] => return Ok((column, Some(selector))),
-        _ => "GROUP BY functions accept only one clustering column as parameter, got: ".to_owned() + &advice::names(columns),
+        _ => {
+            "GROUP BY functions accept only one clustering column as parameter, got: ".to_owned()
+                + &advice::names(columns)
+        }
     };
     Err(Error::invalid(message).hint(
         "A function in GROUP BY must keep the order of one clustering column, so that its groups are still runs of \

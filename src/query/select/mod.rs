@@ -58,7 +58,11 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
         Source::Range(range) => usize::from(!range.is_empty()),
     };
     let no_partitions = partitions == 0;
-    let rows = if no_partitions && !clause.is_key_range { RowSelection::Names(Vec::new()) } else { clause.rows()? };
+    let rows = if no_partitions && !clause.is_key_range {
+        RowSelection::Names(Vec::new())
+    } else {
+        clause.rows()?
+    };
     let stretches = match &rows {
         RowSelection::Names(names) => names.len(),
         RowSelection::Slices(slices) => slices.len(),
@@ -91,9 +95,14 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
         table: table.clone(),
         rows,
         reversed,
-        columns: (!selection.is_wildcard() && select.group_by.is_empty() && sort.is_none()).then_some(columns),
+        columns: (!selection.is_wildcard() && select.group_by.is_empty() && sort.is_none())
+            .then_some(columns),
         filter,
-        per_partition_limit: if select.distinct { Some(1) } else { per_partition_limit.filter(|_| grouping.is_none()) },
+        per_partition_limit: if select.distinct {
+            Some(1)
+        } else {
+            per_partition_limit.filter(|_| grouping.is_none())
+        },
         now: cx.now.seconds(),
     });
     let shape = Shape {
@@ -122,7 +131,8 @@ fn answer_locally(plan: SelectPlan, mut partitions: Vec<Partition>) -> Result<Pl
     match &source {
         Source::Range(range) => partitions.retain(|partition| range.contains(&partition.key)),
         Source::Keys(keys) => {
-            let find = |key: &PartitionKey| partitions.iter().find(|partition| partition.key == *key).cloned();
+            let find =
+                |key: &PartitionKey| partitions.iter().find(|partition| partition.key == *key).cloned();
             partitions = keys.iter().filter_map(find).collect();
         }
     }
@@ -146,17 +156,22 @@ fn check_distinct<'t>(
     table: &Table,
 ) -> Result<()> {
     let selected: Vec<&Column> = selected.collect();
-    let of_row = selected.iter().find(|column| matches!(column.kind, ColumnKind::Clustering | ColumnKind::Regular));
+    let of_row =
+        selected.iter().find(|column| matches!(column.kind, ColumnKind::Clustering | ColumnKind::Regular));
     let missing = table.partition_key().iter().find(|key| !selected.iter().any(|column| column.id == key.id));
     let message = if select.per_partition_limit.is_some() {
         "PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries".to_owned()
     } else if clause.restricts_rows() {
-        "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static columns.".to_owned()
+        "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static columns."
+            .to_owned()
     } else if let Some(column) = of_row {
         let rule = "SELECT DISTINCT queries must only request partition key columns and/or static columns";
         format!("{rule} (not {})", column.name)
     } else if let Some(column) = missing.filter(|_| clause.is_key_range) {
-        format!("SELECT DISTINCT queries must request all the partition key columns (missing {})", column.name)
+        format!(
+            "SELECT DISTINCT queries must request all the partition key columns (missing {})",
+            column.name
+        )
     } else {
         return Ok(());
     };
@@ -181,7 +196,9 @@ fn limits(select: &Select, cx: &mut Context, table: &Table) -> Result<(Option<u3
     consistency::check_read(cx.consistency)?;
     let positive = |(count, span): (i64, _)| match u32::try_from(count) {
         Ok(count @ 1..) => Ok(count),
-        _ => Err(Error::invalid("LIMIT must be strictly positive").hint("For every row, leave the limit out.").at(span)),
+        _ => Err(Error::invalid("LIMIT must be strictly positive")
+            .hint("For every row, leave the limit out.")
+            .at(span)),
     };
     Ok((limit.map(positive).transpose()?, per_partition.map(positive).transpose()?))
 }

@@ -32,7 +32,8 @@ impl Nearest {
         table: &Table,
         cx: &mut Context,
     ) -> Result<Option<Written<'t>>> {
-        let mut searches = orderings.iter().filter_map(|(column, own)| Some((*column, *own, own.ann_of.as_ref()?)));
+        let mut searches =
+            orderings.iter().filter_map(|(column, own)| Some((*column, *own, own.ann_of.as_ref()?)));
         let Some((column, ordering, vector)) = searches.next() else { return Ok(None) };
         let span = ordering.column.span;
         let message = if searches.next().is_some() {
@@ -46,7 +47,9 @@ impl Nearest {
             clause.add_nearest(column, span)?;
             return Ok(Some((column, target, span)));
         };
-        Err(Error::invalid(message).at(span).hint("A vector index gives one order: nearest to one vector first."))
+        Err(Error::invalid(message)
+            .at(span)
+            .hint("A vector index gives one order: nearest to one vector first."))
     }
 
     pub fn new((column, target, span): Written, table: &Table) -> Result<Self> {
@@ -55,11 +58,22 @@ impl Nearest {
             IndexKind::Sai(options) if index.column == column.id => Some(options.similarity),
             _ => None,
         });
-        Ok(Self { column: column.clone(), target, similarity: similarity.unwrap_or(Similarity::Cosine), span })
+        Ok(Self {
+            column: column.clone(),
+            target,
+            similarity: similarity.unwrap_or(Similarity::Cosine),
+            span,
+        })
     }
 
     /// Checks the rest of the statement, and gives the consistency level that the search runs at.
-    pub fn check(&self, select: &Select, limit: Option<u32>, groups: bool, cx: &mut Context) -> Result<Consistency> {
+    pub fn check(
+        &self,
+        select: &Select,
+        limit: Option<u32>,
+        groups: bool,
+        cx: &mut Context,
+    ) -> Result<Consistency> {
         let asked = cx.consistency;
         let message = match limit {
             _ if groups => "Top-K queries can not be run with aggregation".to_owned(),
@@ -86,7 +100,8 @@ impl Nearest {
     /// Greater is nearer. A row with no vector has no score.
     pub fn score(&self, source: &Source) -> Option<f64> {
         let own = column_value(&self.column, source)?;
-        let sum = |a, b, term: fn(f64, f64) -> f64| floats(a).zip(floats(b)).map(|(a, b)| term(a, b)).sum::<f64>();
+        let sum =
+            |a, b, term: fn(f64, f64) -> f64| floats(a).zip(floats(b)).map(|(a, b)| term(a, b)).sum::<f64>();
         let dot = |a, b| sum(a, b, |a, b| a * b);
         Some(match self.similarity {
             Similarity::Cosine => dot(&own, &self.target) / dot(&own, &own).sqrt(),
@@ -130,6 +145,7 @@ pub fn check_vector(vector: &[u8], similarity: Similarity, failure: ErrorKind, c
         return Ok(());
     };
     let replica = cx.cluster.coordinator().address();
-    let message = format!("Operation failed - received 0 responses and 1 failures: UNKNOWN from /{replica}:7000");
+    let message =
+        format!("Operation failed - received 0 responses and 1 failures: UNKNOWN from /{replica}:7000");
     Err(Error::new(failure, message).hint(hint))
 }

@@ -32,8 +32,7 @@ pub fn is_reversed(orderings: &Orderings, clause: &Restrictions, table: &Table) 
         }
         let skipped = table.clustering().get(next..column.position);
         if !skipped.is_some_and(|skipped| skipped.iter().all(|column| clause.is_fixed(column))) {
-            let message =
-                "Order by currently only supports the ordering of columns following their declared order in the PRIMARY KEY";
+            let message = "Order by currently only supports the ordering of columns following their declared order in the PRIMARY KEY";
             return Err(Error::invalid(message).at(written.column.span).hint(format!(
                 "{} List those columns in that order. One may be left out only if WHERE fixes it with =.",
                 advice::layout(table)
@@ -82,8 +81,10 @@ fn not_clustering(column: &Column, table: &Table) -> Error {
         }
         _ => format!("{name} is {}: sort by it in the application.", advice::role(column)),
     };
-    Error::invalid(format!("{rule}, got {name}"))
-        .hint(format!("Rows are put in order when written, never when read. {} {remedy}", advice::layout(table)))
+    Error::invalid(format!("{rule}, got {name}")).hint(format!(
+        "Rows are put in order when written, never when read. {} {remedy}",
+        advice::layout(table)
+    ))
 }
 
 fn directions(table: &Table, reversed: bool) -> String {

@@ -51,25 +51,40 @@ impl Changes {
         }
     }
 
-    fn count(&mut self, column: &Column, assignment: &Assignment, table: &Table, cx: &mut Context) -> Result<()> {
-        let amount = Operand::whole(column).evaluate(&assignment.value, table, cx)?.ok_or_else(null_increment)?;
+    fn count(
+        &mut self,
+        column: &Column,
+        assignment: &Assignment,
+        table: &Table,
+        cx: &mut Context,
+    ) -> Result<()> {
+        let amount =
+            Operand::whole(column).evaluate(&assignment.value, table, cx)?.ok_or_else(null_increment)?;
         let amount = number::integer(&amount);
         match if assignment.operation == Operation::Add { Some(amount) } else { amount.checked_neg() } {
             Some(amount) => self.put(column, None, Some(counter::delta(amount))),
             None => {
-                let message =
-                    format!("The negation of {amount} overflows supported counter precision (signed 8 bytes integer)");
+                let message = format!(
+                    "The negation of {amount} overflows supported counter precision (signed 8 bytes integer)"
+                );
                 self.fail_later(column, Error::invalid(message).hint("Subtract it in two steps."));
             }
         }
         Ok(())
     }
 
-    fn add_or_remove(&mut self, column: &Column, assignment: &Assignment, table: &Table, cx: &mut Context) -> Result<()> {
+    fn add_or_remove(
+        &mut self,
+        column: &Column,
+        assignment: &Assignment,
+        table: &Table,
+        cx: &mut Context,
+    ) -> Result<()> {
         let adds = assignment.operation == Operation::Add;
         match column.ty {
             CqlType::Tuple(_) | CqlType::User { .. } if adds => {
-                let hint = "Set the whole value, or one field of a user type that is not frozen: column.field = ….";
+                let hint =
+                    "Set the whole value, or one field of a user type that is not frozen: column.field = ….";
                 return Err(invalid(assignment, "tuple", column).hint(hint));
             }
             _ if !column.ty.is_collection() => {
@@ -78,26 +93,37 @@ impl Changes {
                      its own, or read the value and write it back with IF column = the old value.",
                 ));
             }
-            _ if !column.ty.is_multi_cell() => return Err(invalid(assignment, "frozen collection", column).hint(FROZEN)),
+            _ if !column.ty.is_multi_cell() => {
+                return Err(invalid(assignment, "frozen collection", column).hint(FROZEN));
+            }
             _ => self.row_of(column),
         };
         let (ty, value) = collection_operand(column, assignment, table, cx)?;
         match (value, &column.ty) {
             (None, _) => {}
             (Some(packed), _) if adds => self.add(column, &packed, cx),
-            (Some(packed), CqlType::List { .. }) => self.edit_list(column, ListAction::Discard(packed), assignment.span),
+            (Some(packed), CqlType::List { .. }) => {
+                self.edit_list(column, ListAction::Discard(packed), assignment.span)
+            }
             (Some(packed), _) => ty.unpack(&packed).into_iter().for_each(|key| self.put(column, key, None)),
         }
         Ok(())
     }
 
-    fn prepend_to(&mut self, column: &Column, assignment: &Assignment, table: &Table, cx: &mut Context) -> Result<()> {
+    fn prepend_to(
+        &mut self,
+        column: &Column,
+        assignment: &Assignment,
+        table: &Table,
+        cx: &mut Context,
+    ) -> Result<()> {
         let value = Operand::whole(column).evaluate(&assignment.value, table, cx)?;
         match column.ty {
             CqlType::List { frozen: false, .. } => self.row_of(column),
             CqlType::List { .. } => return Err(invalid(assignment, "frozen list", column).hint(FROZEN)),
             _ => {
-                let hint = format!("Only a list has a front to add to. Otherwise write {0} = {0} + ….", column.name);
+                let hint =
+                    format!("Only a list has a front to add to. Otherwise write {0} = {0} + ….", column.name);
                 return Err(invalid(assignment, "non list", column).hint(hint));
             }
         };
@@ -116,10 +142,17 @@ impl Changes {
         cx: &mut Context,
     ) -> Result<()> {
         let part = match column.ty {
-            _ if !column.ty.is_collection() => return Err(invalid(assignment, "non collection", column).hint(no_elements(column))),
-            _ if !column.ty.is_multi_cell() => return Err(invalid(assignment, "frozen collection", column).hint(FROZEN)),
+            _ if !column.ty.is_collection() => {
+                return Err(invalid(assignment, "non collection", column).hint(no_elements(column)));
+            }
+            _ if !column.ty.is_multi_cell() => {
+                return Err(invalid(assignment, "frozen collection", column).hint(FROZEN));
+            }
             CqlType::Set { .. } => {
-                let hint = format!("A set has no positions. Use {0} = {0} + {{…}} and {0} = {0} - {{…}}.", column.name);
+                let hint = format!(
+                    "A set has no positions. Use {0} = {0} + {{…}} and {0} = {0} - {{…}}.",
+                    column.name
+                );
                 return Err(invalid(assignment, "set", column).hint(hint));
             }
             CqlType::List { .. } => Part::Index,
@@ -162,14 +195,24 @@ impl Changes {
         let refuse = |message: String, hint: &str| Err(Error::invalid(message).hint(hint).at(name.span));
         match (target, &column.ty) {
             _ if column.is_primary_key() => {
-                let message = format!("Invalid identifier {name} for deletion (should not be a PRIMARY KEY part)");
-                return refuse(message, "A row cannot lose its key. To delete the row, name no column: DELETE FROM ….");
+                let message =
+                    format!("Invalid identifier {name} for deletion (should not be a PRIMARY KEY part)");
+                return refuse(
+                    message,
+                    "A row cannot lose its key. To delete the row, name no column: DELETE FROM ….",
+                );
             }
             (Target::Element(..), ty) if !ty.is_collection() => {
-                return refuse(format!("Invalid deletion operation for non collection column {name}"), &no_elements(column));
+                return refuse(
+                    format!("Invalid deletion operation for non collection column {name}"),
+                    &no_elements(column),
+                );
             }
             (Target::Element(..), ty) if !ty.is_multi_cell() => {
-                return refuse(format!("Invalid deletion operation for frozen collection column {name}"), FROZEN);
+                return refuse(
+                    format!("Invalid deletion operation for frozen collection column {name}"),
+                    FROZEN,
+                );
             }
             (Target::Element(_, key), ty) => {
                 let part = match ty {
@@ -192,7 +235,10 @@ impl Changes {
                 return refuse(format!("Frozen UDT column {name} does not support field deletions"), FROZEN);
             }
             (Target::Field(..), _) => {
-                return refuse(format!("Invalid field deletion operation for non-UDT column {name}"), &no_fields(column));
+                return refuse(
+                    format!("Invalid field deletion operation for non-UDT column {name}"),
+                    &no_fields(column),
+                );
             }
             _ => self.delete(column),
         }
@@ -209,14 +255,21 @@ fn collection_operand(
 ) -> Result<(CqlType, Option<Bytes>)> {
     let (ty, rule) = match (&column.ty, assignment.operation) {
         (CqlType::Map { .. }, Operation::Add) => (column.ty.clone(), "addition has to be a map"),
-        (CqlType::Map { key, .. }, _) => (CqlType::set(CqlType::clone(key), false), "substraction has to be a set"),
+        (CqlType::Map { key, .. }, _) => {
+            (CqlType::set(CqlType::clone(key), false), "substraction has to be a set")
+        }
         (ty, _) => return Ok((ty.clone(), Operand::whole(column).evaluate(&assignment.value, table, cx)?)),
     };
     let receiver = Receiver::new(&column.name, &ty);
     if !term::accepts(&assignment.value, receiver, table, cx) {
-        return Err(Error::invalid(format!("Value for a map {rule}, but was: '{}'", term::text(&assignment.value)))
-            .hint(format!("Add entries as {{key: value}}, and remove them by key as {{key}}. This must be a {ty}."))
-            .at(assignment.value.span));
+        return Err(Error::invalid(format!(
+            "Value for a map {rule}, but was: '{}'",
+            term::text(&assignment.value)
+        ))
+        .hint(format!(
+            "Add entries as {{key: value}}, and remove them by key as {{key}}. This must be a {ty}."
+        ))
+        .at(assignment.value.span));
     }
     let value = term::evaluate(&assignment.value, receiver, table, cx)?;
     Ok((ty, value))
@@ -268,7 +321,8 @@ fn null_element(part: Part, span: Span) -> Error {
 }
 
 fn null_increment() -> Error {
-    Error::invalid("Invalid null value for counter increment/decrement").hint("To remove a counter, DELETE it.")
+    Error::invalid("Invalid null value for counter increment/decrement")
+        .hint("To remove a counter, DELETE it.")
 }
 
 fn set_counter(assignment: &Assignment, name: &Name) -> Error {

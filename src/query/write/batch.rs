@@ -31,7 +31,8 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
     }
 
     let logged = batch.kind == BatchKind::Logged;
-    let mut writes = statements.into_iter().map(|statement| statement.bind(cx)).collect::<Result<Vec<_>>>()?;
+    let mut writes =
+        statements.into_iter().map(|statement| statement.bind(cx)).collect::<Result<Vec<_>>>()?;
     if logged {
         warn_of_no_grace(&writes, cx);
     }
@@ -50,8 +51,11 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
 fn check(batch: &Batch, statements: &[Prepared]) -> Result<()> {
     const COUNTERS: &str = "A logged batch may be replayed, and a replayed addition would count twice. Counters go in a \
                             batch of their own: BEGIN COUNTER BATCH.";
-    const PAXOS: &str = "Paxos runs on one partition of one table, and stamps the writes with the time of its ballot.";
-    let find = |test: &dyn Fn(&Prepared) -> bool| statements.iter().find(|own| test(own)).map(|own| own.statement.span);
+    const PAXOS: &str =
+        "Paxos runs on one partition of one table, and stamps the writes with the time of its ballot.";
+    let find = |test: &dyn Fn(&Prepared) -> bool| {
+        statements.iter().find(|own| test(own)).map(|own| own.statement.span)
+    };
     let (counter, plain) = (find(&|own| own.table.is_counter()), find(&|own| !own.table.is_counter()));
     let conditional = find(&|own| own.statement.condition.is_some());
     let stamped = batch.using.timestamp.as_ref().map(|timestamp| timestamp.span);
@@ -71,23 +75,35 @@ fn check(batch: &Batch, statements: &[Prepared]) -> Result<()> {
             "Remove one of the two.",
         ),
         (counter.and(stamped), "Cannot provide custom timestamp for a BATCH containing counters", COUNTERS),
-        (is(BatchKind::Counter).and(plain), "Cannot include non-counter statement in a counter batch", COUNTERS),
+        (
+            is(BatchKind::Counter).and(plain),
+            "Cannot include non-counter statement in a counter batch",
+            COUNTERS,
+        ),
         (plain.and(counter), "Counter and non-counter mutations cannot exist in the same batch", COUNTERS),
-        (is(BatchKind::Logged).and(counter), "Cannot include a counter statement in a logged batch", COUNTERS),
+        (
+            is(BatchKind::Logged).and(counter),
+            "Cannot include a counter statement in a logged batch",
+            COUNTERS,
+        ),
         (
             conditional.and(find(&|own| own.table.id != statements[0].table.id)),
             "Batch with conditions cannot span multiple tables",
             PAXOS,
         ),
     ];
-    match rules.into_iter().find_map(|(span, message, hint)| Some(Error::invalid(message).hint(hint).at(span?))) {
+    match rules
+        .into_iter()
+        .find_map(|(span, message, hint)| Some(Error::invalid(message).hint(hint).at(span?)))
+    {
         Some(error) => Err(error),
         None => Ok(()),
     }
 }
 
 fn warn_of_no_grace(writes: &[Write], cx: &mut Context) {
-    let graceless = writes.iter().map(|write| &*write.table).filter(|table| table.options.gc_grace_seconds == 0);
+    let graceless =
+        writes.iter().map(|write| &*write.table).filter(|table| table.options.gc_grace_seconds == 0);
     if graceless.clone().next().is_some() {
         let (noun, tables) = table_list(graceless);
         cx.warnings.push(format!(
@@ -114,7 +130,9 @@ fn check_size(plan: &WritePlan, logged: bool, cx: &mut Context) -> Result<()> {
     }
     if size > warn {
         let (tables, excess) = (tables().1, size - warn);
-        cx.warnings.push(format!("Batch for {tables} is of size {size}, exceeding specified threshold of {warn} by {excess}."));
+        cx.warnings.push(format!(
+            "Batch for {tables} is of size {size}, exceeding specified threshold of {warn} by {excess}."
+        ));
     }
     let keys: BTreeSet<_> = plan.mutations.iter().map(|Mutation { partition, .. }| &partition.key).collect();
     if !logged && keys.len() > cx.settings.unlogged_batch_across_partitions_warn_threshold as usize {
@@ -137,7 +155,8 @@ fn table_list<'t>(tables: impl Iterator<Item = &'t Table>) -> (&'static str, Str
         }
     }
     let bucket = |name: &String| {
-        let hash = name.encode_utf16().fold(0_u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+        let hash =
+            name.encode_utf16().fold(0_u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
         (hash ^ hash >> 16) % 16
     };
     let ordered = (0..16).flat_map(|place| names.iter().filter(move |name| bucket(name) == place));

@@ -135,7 +135,8 @@ impl Changes {
         let shift = timestamp.0 - self.stamp.timestamp.0;
         self.stamp.timestamp = timestamp;
         for row in [&mut self.row, &mut self.static_row] {
-            let deletions = row.deletion.iter_mut().chain(row.column_deletions.iter_mut().map(|(_, own)| own));
+            let deletions =
+                row.deletion.iter_mut().chain(row.column_deletions.iter_mut().map(|(_, own)| own));
             (deletions.map(|deletion| &mut deletion.timestamp))
                 .chain(row.marker.iter_mut().map(|marker| &mut marker.timestamp))
                 .chain(row.cells.iter_mut().map(|cell| &mut cell.timestamp))
@@ -166,7 +167,8 @@ pub fn edit_lists(
 ) -> Result<()> {
     let written = row.cells.len();
     for edit in edits {
-        let column = table.column_by_id(edit.column).filter(|own| (own.kind == ColumnKind::Static) == is_static);
+        let column =
+            table.column_by_id(edit.column).filter(|own| (own.kind == ColumnKind::Static) == is_static);
         let Some(column) = column else { continue };
         let so_far = row.cells[..edit.cells_before].iter().chain(&row.cells[written..]);
         let stored = stored.iter().flat_map(|row| row.cells_of(column.id));
@@ -175,7 +177,8 @@ pub fn edit_lists(
         list.normalize(table);
         list.cells.retain(|cell| !matches!(cell.life, Life::Deleted { .. }));
 
-        let mut put = |element: &Cell, value| row.cells.push(cell(column.id, element.path.clone(), value, stamp));
+        let mut put =
+            |element: &Cell, value| row.cells.push(cell(column.id, element.path.clone(), value, stamp));
         let at = |index, verb| element_at(&list.cells, index, verb).map_err(|error| error.at(edit.span));
         match &edit.action {
             ListAction::Set(index, value) => put(at(*index, "set an element on")?, value.clone()),
@@ -201,9 +204,11 @@ fn element_at<'c>(list: &'c [Cell], index: i64, verb: &str) -> Result<&'c Cell> 
             .hint("The list has no elements, and an empty list is null. Add one with list = list + […]."));
     }
     usize::try_from(index).ok().and_then(|index| list.get(index)).ok_or_else(|| {
-        Error::invalid(format!("List index {index} out of bound, list has size {}", list.len())).hint(format!(
-            "The list has {}, counted from 0. To make it longer, use list = list + […].",
-            plural(list.len() as u64, "element")
-        ))
+        Error::invalid(format!("List index {index} out of bound, list has size {}", list.len())).hint(
+            format!(
+                "The list has {}, counted from 0. To make it longer, use list = list + […].",
+                plural(list.len() as u64, "element")
+            ),
+        )
     })
 }

@@ -44,7 +44,8 @@ impl Condition {
             ast::Condition::NotExists => return Ok(Self::Exists(false)),
             ast::Condition::Columns(relations) => relations,
         };
-        let each = relations.iter().map(|own| ColumnCondition::read(own, table, cx).map_err(|e| e.at(own.span)));
+        let each =
+            relations.iter().map(|own| ColumnCondition::read(own, table, cx).map_err(|e| e.at(own.span)));
         each.collect::<Result<_>>().map(Self::Columns)
     }
 
@@ -74,13 +75,16 @@ impl ColumnCondition {
                 (Access::Element(key), Operand::new(column, Part::Value))
             }
             Target::Field(_, field) => {
-                let place = field_of(column, field, &|column, field| format!("Unknown field {field} for column {column}"))?;
+                let place = field_of(column, field, &|column, field| {
+                    format!("Unknown field {field} for column {column}")
+                })?;
                 (Access::Field(place), Operand::new(column, Part::Field(place)))
             }
             _ => (Access::Whole, Operand::tested_by(operator, column)?),
         };
         if is_slice(operator) {
-            let bare = || format!("Slice conditions ( {} ) are not supported on durations", operator.symbol());
+            let bare =
+                || format!("Slice conditions ( {} ) are not supported on durations", operator.symbol());
             check_ordered(operand.ty(), "conditions", &bare)?;
         }
         let values = match operator {
@@ -88,8 +92,11 @@ impl ColumnCondition {
             _ => vec![operand.evaluate(&relation.value, table, cx)?],
         };
         if column.is_primary_key() {
-            return Err(Error::invalid(format!("PRIMARY KEY column '{}' cannot have IF conditions", column.name))
-                .hint("WHERE has already fixed the key. To ask whether the row is there, use IF EXISTS."));
+            return Err(Error::invalid(format!(
+                "PRIMARY KEY column '{}' cannot have IF conditions",
+                column.name
+            ))
+            .hint("WHERE has already fixed the key. To ask whether the row is there, use IF EXISTS."));
         }
         Ok(Self { column: column.clone(), access, operator, values, span: relation.span })
     }
@@ -108,7 +115,8 @@ impl ColumnCondition {
                 _ => None,
             };
             // A collection with no cells is null.
-            let is_empty = |packed: &[u8]| is_unpacked && looked_for.is_none() && ty.parts(packed).next().is_none();
+            let is_empty =
+                |packed: &[u8]| is_unpacked && looked_for.is_none() && ty.parts(packed).next().is_none();
             let holds = match (found, wanted.as_deref().filter(|packed| !is_empty(packed)), looked_for) {
                 (_, None, _) if !matches!(operator, Operator::Equal | Operator::NotEqual) => {
                     return Err(self.compared_with_nothing(wanted.is_some()));
@@ -143,7 +151,10 @@ impl ColumnCondition {
             }
             Access::Element(Some(index)) if is_list => {
                 let index = number::integer(index);
-                let negative = |_| Error::invalid(format!("Invalid negative list index {index}")).hint("Positions count from 0.");
+                let negative = |_| {
+                    Error::invalid(format!("Invalid negative list index {index}"))
+                        .hint("Positions count from 0.")
+                };
                 (Part::Value, nth(usize::try_from(index).map_err(negative)?))
             }
             Access::Element(Some(key)) => {

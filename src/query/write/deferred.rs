@@ -33,7 +33,13 @@ impl ReadThenWrite {
             let command = Rc::new(ReadCommand { rows, ..ReadCommand::all(write.table.clone(), now) });
             reads.extend(write.keys.iter().map(|key| (command.clone(), key.clone())));
         }
-        Self { reads, conditional: question.is_some(), question: question.map(Rc::new), writes: writes.into(), logged }
+        Self {
+            reads,
+            conditional: question.is_some(),
+            question: question.map(Rc::new),
+            writes: writes.into(),
+            logged,
+        }
     }
 
     /// `live` has one partition for each of `reads`, empty where nothing was found. A conditional
@@ -55,7 +61,8 @@ impl ReadThenWrite {
             if self.conditional && !write.changes.stamp.is_explicit {
                 write.changes.restamp(timestamp);
             }
-            write.emit(&mut || if reads_first { live.next() } else { None }, &mut |own| collector.add(own))?;
+            write
+                .emit(&mut || if reads_first { live.next() } else { None }, &mut |own| collector.add(own))?;
         }
         Ok((collector.finish(self.logged), answer))
     }
@@ -87,10 +94,14 @@ pub fn conditional(statements: Vec<Prepared>, is_batch: bool, cx: &mut Context) 
         alone?;
         if keys.is_empty() {
             let message = "java.lang.IndexOutOfBoundsException: Index 0 out of bounds for length 0";
-            return Err(Error::new(ErrorKind::ServerError, message).hint("The token relation rules out the key.").at(span));
+            return Err(Error::new(ErrorKind::ServerError, message)
+                .hint("The token relation rules out the key.")
+                .at(span));
         }
         if writes.first().is_some_and(|first| first.keys != keys) {
-            return Err(Error::invalid("Batch with conditions cannot span multiple partitions").hint(ONE_PARTITION).at(span));
+            return Err(Error::invalid("Batch with conditions cannot span multiple partitions")
+                .hint(ONE_PARTITION)
+                .at(span));
         }
         statement.check_no_in(ColumnKind::Clustering)?;
         writes.push(statement.bind(cx)?);

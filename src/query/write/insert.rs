@@ -36,7 +36,8 @@ impl Key {
 
     fn check_given(&self, first: usize, columns: &[Column], table: &Table) -> Result<()> {
         let parts = columns.iter().zip(&self.0[first..]);
-        let missing: Vec<&Column> = parts.filter(|(_, part)| matches!(part, KeyPart::Missing)).map(|(own, _)| own).collect();
+        let missing: Vec<&Column> =
+            parts.filter(|(_, part)| matches!(part, KeyPart::Missing)).map(|(own, _)| own).collect();
         if missing.is_empty() { Ok(()) } else { Err(missing_key(&missing, table, "INSERT")) }
     }
 
@@ -68,7 +69,13 @@ impl Key {
     }
 }
 
-pub fn values(columns: &[Name], values: &[Term], changes: &mut Changes, table: &Table, cx: &mut Context) -> Result<Key> {
+pub fn values(
+    columns: &[Name],
+    values: &[Term],
+    changes: &mut Changes,
+    table: &Table,
+    cx: &mut Context,
+) -> Result<Key> {
     check_table(table)?;
     check_names(columns, values, table)?;
     changes.row.cells.reserve_exact(columns.len().saturating_sub(table.primary_key().len()));
@@ -98,7 +105,13 @@ pub fn values(columns: &[Name], values: &[Term], changes: &mut Changes, table: &
 }
 
 /// A column that the object leaves out is set to null, unless the statement says `DEFAULT UNSET`.
-pub fn json(json: &Term, default_unset: bool, changes: &mut Changes, table: &Table, cx: &mut Context) -> Result<Key> {
+pub fn json(
+    json: &Term,
+    default_unset: bool,
+    changes: &mut Changes,
+    table: &Table,
+    cx: &mut Context,
+) -> Result<Key> {
     check_table(table)?;
     let mut given = term::json_row(json, table, cx)?;
     let mut key = Key::new(table);
@@ -136,7 +149,8 @@ fn check_table(table: &Table) -> Result<()> {
 
 fn check_names(columns: &[Name], values: &[Term], table: &Table) -> Result<()> {
     if columns.len() != values.len() {
-        let counts = [(columns.len(), "column"), (values.len(), "value")].map(|(n, noun)| plural(n as u64, noun));
+        let counts =
+            [(columns.len(), "column"), (values.len(), "value")].map(|(n, noun)| plural(n as u64, noun));
         let error = Error::invalid("Unmatched column names/values")
             .hint(format!("The statement names {} and gives {}.", counts[0], counts[1]));
         let extra = columns.get(values.len()).map(|name| name.span);

@@ -53,9 +53,11 @@ pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
 pub fn plan_truncate(name: &QualifiedName, cx: &Context) -> Result<Plan> {
     let table = cx.table(name)?;
     if let Some(view) = &table.view {
-        return Err(Error::invalid("Cannot TRUNCATE materialized view directly; must truncate base table instead")
-            .hint(format!("TRUNCATE {} empties its views too.", view.base_name))
-            .at(name.span()));
+        return Err(Error::invalid(
+            "Cannot TRUNCATE materialized view directly; must truncate base table instead",
+        )
+        .hint(format!("TRUNCATE {} empties its views too.", view.base_name))
+        .at(name.span()));
     }
     system::read_only(table)?;
     Ok(Plan::Truncate(table.clone()))
@@ -149,7 +151,11 @@ fn update(
         }
         Target::Ranges(slices) => {
             for slice in slices {
-                add_range(&mut partition.ranges, &RangeTombstone { slice, deletion: stamp.deletion() }, table);
+                add_range(
+                    &mut partition.ranges,
+                    &RangeTombstone { slice, deletion: stamp.deletion() },
+                    table,
+                );
             }
         }
         Target::Partition => partition.deletion = Some(stamp.deletion()),
@@ -169,7 +175,8 @@ struct Collector {
 
 impl Collector {
     fn add(&mut self, new: Mutation) {
-        let place = *self.places.entry((new.table.id, new.partition.key.clone())).or_insert(self.mutations.len());
+        let place =
+            *self.places.entry((new.table.id, new.partition.key.clone())).or_insert(self.mutations.len());
         match self.mutations.get_mut(place) {
             Some(earlier) => earlier.partition.absorb(&new.partition, &new.table),
             None => self.mutations.push(new),

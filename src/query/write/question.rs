@@ -62,10 +62,12 @@ impl Question {
         let writes_rows = writes.iter().any(|write| !matches!(write.target, Target::Statics));
         let whole = [(writes_statics, table.statics()), (writes_rows, table.regulars())];
         let whole = whole.into_iter().filter(|(written, _)| *written).flat_map(|(_, columns)| columns);
-        let fetched = whole.map(|column| column.id).chain(conditions().flat_map(Condition::column_ids)).collect();
+        let fetched =
+            whole.map(|column| column.id).chain(conditions().flat_map(Condition::column_ids)).collect();
 
         let (table, key) = (table.clone(), writes[0].keys[0].clone());
-        let mut question = Self { table, key, on_statics: None, on_rows: Vec::new(), fetched: Fetched(fetched), shown };
+        let mut question =
+            Self { table, key, on_statics: None, on_rows: Vec::new(), fetched: Fetched(fetched), shown };
         for write in writes {
             question.add(write)?;
         }
@@ -100,13 +102,15 @@ impl Question {
                     return Ok(());
                 }
             },
-            Some(row) => match self.on_rows.binary_search_by(|(own, _)| self.table.compare_clustering(own, &row)) {
-                Ok(place) => &mut self.on_rows[place].1,
-                Err(place) => {
-                    self.on_rows.insert(place, (row, new));
-                    return Ok(());
+            Some(row) => {
+                match self.on_rows.binary_search_by(|(own, _)| self.table.compare_clustering(own, &row)) {
+                    Ok(place) => &mut self.on_rows[place].1,
+                    Err(place) => {
+                        self.on_rows.insert(place, (row, new));
+                        return Ok(());
+                    }
                 }
-            },
+            }
         };
         let message = match (earlier, new) {
             (Condition::Columns(earlier), Condition::Columns(new)) => {
@@ -114,7 +118,9 @@ impl Question {
                 return Ok(());
             }
             (Condition::Exists(earlier), Condition::Exists(new)) if *earlier == new => return Ok(()),
-            (Condition::Exists(_), Condition::Exists(_)) => "Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row",
+            (Condition::Exists(_), Condition::Exists(_)) => {
+                "Cannot mix IF EXISTS and IF NOT EXISTS conditions for the same row"
+            }
             (_, Condition::Exists(true)) => "Cannot mix IF conditions and IF EXISTS for the same row",
             _ => "Cannot mix IF conditions and IF NOT EXISTS for the same row",
         };
@@ -158,12 +164,15 @@ impl Question {
         let shown = if seen.is_empty() { &[] } else { self.shown.as_slice() };
         let mut result = ResultSet { table: Some(self.table.clone()), ..ResultSet::default() };
         result.columns.push(ResultColumn { name: "[applied]".into(), ty: CqlType::Boolean });
-        result.columns.extend(shown.iter().map(|own| ResultColumn { name: own.name.as_str().into(), ty: own.ty.clone() }));
+        result.columns.extend(
+            shown.iter().map(|own| ResultColumn { name: own.name.as_str().into(), ty: own.ty.clone() }),
+        );
 
         let key_parts = self.table.split_key(&self.key.bytes);
         let rows = seen.rows.iter().map(|row| Some(row.as_ref())).chain(seen.rows.is_empty().then_some(None));
         for row in rows {
-            let source = Source { key: &self.key, key_parts: &key_parts, static_row: seen.static_row.as_deref(), row };
+            let source =
+                Source { key: &self.key, key_parts: &key_parts, static_row: seen.static_row.as_deref(), row };
             result.cells.push(Some(Bytes::new(&[u8::from(applied)])));
             result.cells.extend(shown.iter().map(|column| column_value(column, &source)));
             result.keys.push(self.key.clone());

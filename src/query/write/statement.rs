@@ -33,12 +33,19 @@ enum Address<'t> {
 
 impl<'a> Prepared<'a> {
     /// `timestamp` is for a statement that names none.
-    pub fn new<'c: 'a>(statement: &'a Modification<'a>, timestamp: Timestamp, cx: &mut Context<'c>) -> Result<Self> {
+    pub fn new<'c: 'a>(
+        statement: &'a Modification<'a>,
+        timestamp: Timestamp,
+        cx: &mut Context<'c>,
+    ) -> Result<Self> {
         let table = cx.table(&statement.table)?;
         let mut changes = Changes::new(Stamp::read(&statement.using, timestamp, table, cx)?);
-        let condition = statement.condition.as_ref().map(|own| Condition::read(own, table, cx)).transpose()?;
+        let condition =
+            statement.condition.as_ref().map(|own| Condition::read(own, table, cx)).transpose()?;
         let address = match &statement.action {
-            Action::Insert { columns, values } => insert::values(columns, values, &mut changes, table, cx).map(Address::Inserted),
+            Action::Insert { columns, values } => {
+                insert::values(columns, values, &mut changes, table, cx).map(Address::Inserted)
+            }
             Action::InsertJson { json, default_unset } => {
                 insert::json(json, *default_unset, &mut changes, table, cx).map(Address::Inserted)
             }
@@ -46,23 +53,32 @@ impl<'a> Prepared<'a> {
                 for assignment in assignments {
                     changes.assign(assignment, table, cx).map_err(|error| error.at(assignment.span))?;
                 }
-                clause(statement, Purpose::Update, &changes, condition.as_ref(), table, cx).map(Address::Where)
+                clause(statement, Purpose::Update, &changes, condition.as_ref(), table, cx)
+                    .map(Address::Where)
             }
             Action::Delete(targets) => {
                 for target in targets {
                     changes.remove(target, table, cx)?;
                 }
                 changes.touches_regulars |= targets.is_empty();
-                clause(statement, Purpose::Delete, &changes, condition.as_ref(), table, cx).map(Address::Where)
+                clause(statement, Purpose::Delete, &changes, condition.as_ref(), table, cx)
+                    .map(Address::Where)
             }
         };
-        let prepared = Self { statement, table, address: address.map_err(|e| e.at(statement.span))?, changes, condition };
+        let prepared = Self {
+            statement,
+            table,
+            address: address.map_err(|e| e.at(statement.span))?,
+            changes,
+            condition,
+        };
         prepared.check().map_err(|error| error.at(statement.span))?;
         Ok(prepared)
     }
 
     fn check(&self) -> Result<()> {
-        const COUNTER: &str = "A counter is a sum of additions, which are neither stamped by the client nor repeatable.";
+        const COUNTER: &str =
+            "A counter is a sum of additions, which are neither stamped by the client nor repeatable.";
         let (using, is_counter) = (&self.statement.using, self.table.is_counter());
         let (message, hint) = if self.condition.is_some() && is_counter {
             ("Conditional updates are not supported on counter tables", COUNTER)
@@ -116,7 +132,9 @@ impl<'a> Prepared<'a> {
         system::read_only(table)?;
         for index in &table.indexes {
             let mut cells = self.changes.row.cells.iter().chain(&self.changes.static_row.cells);
-            cells.try_for_each(|cell| check_indexed(cell, index, table, cx)).map_err(|error| error.at(span))?;
+            cells
+                .try_for_each(|cell| check_indexed(cell, index, table, cx))
+                .map_err(|error| error.at(span))?;
         }
         if stamp.is_explicit && cx.notes.is_empty() {
             cx.notes.extend(stamp.remark());
@@ -131,7 +149,9 @@ impl<'a> Prepared<'a> {
 
     pub fn keys(&self, cx: &Context) -> Result<SmallVec<[PartitionKey; 1]>> {
         match &self.address {
-            Address::Inserted(key) => Ok(smallvec![partition_key(&key.partition(self.table)?, self.table, cx.partitioner)?]),
+            Address::Inserted(key) => {
+                Ok(smallvec![partition_key(&key.partition(self.table)?, self.table, cx.partitioner)?])
+            }
             Address::Where(clause) => clause.keys(cx.partitioner),
         }
     }
@@ -141,16 +161,20 @@ impl<'a> Prepared<'a> {
         let clusterings = match &self.address {
             Address::Inserted(key) if key.names_row(self.table) => smallvec![key.clustering(self.table)?],
             Address::Inserted(_) => return Ok(Target::Statics),
-            Address::Where(clause) if deletes_rows && !clause.restricts_clustering() => return Ok(Target::Partition),
+            Address::Where(clause) if deletes_rows && !clause.restricts_clustering() => {
+                return Ok(Target::Partition);
+            }
             Address::Where(clause) if clause.names_rows() => clause.clusterings()?,
             Address::Where(clause) if deletes_rows => return clause.slices().map(Target::Ranges),
             Address::Where(_) if !self.changes.touches_regulars => return Ok(Target::Statics),
             Address::Where(clause) if clause.slices()?.is_empty() => SmallVec::new(),
             Address::Where(_) => {
-                return Err(Error::invalid("Range deletions are not supported for specific columns").hint(format!(
-                    "A range tombstone covers whole rows. To delete a column, name its row: WHERE {}.",
-                    advice::equalities(self.table.primary_key())
-                )));
+                return Err(Error::invalid("Range deletions are not supported for specific columns").hint(
+                    format!(
+                        "A range tombstone covers whole rows. To delete a column, name its row: WHERE {}.",
+                        advice::equalities(self.table.primary_key())
+                    ),
+                ));
             }
         };
         clusterings.iter().try_for_each(|clustering| check_key_length(clustering))?;

@@ -58,7 +58,11 @@ impl Stamp {
                  for more details.",
                 table.keyspace, table.name
             );
-            (message, "A stock 5.0 server stores the second of expiry in 32 bits, which run out in 2038.", &using.ttl)
+            (
+                message,
+                "A stock 5.0 server stores the second of expiry in 32 bits, which run out in 2038.",
+                &using.ttl,
+            )
         } else if self.timestamp.0 == i64::MIN {
             let message = format!("Out of bound timestamp, must be in [{}, {}]", i64::MIN + 1, i64::MAX);
             (message, "The lowest number is kept to mean \"no timestamp\".", &using.timestamp)
@@ -74,8 +78,10 @@ impl Stamp {
 
     /// A remark on a timestamp that was probably meant in seconds or milliseconds.
     pub fn remark(self) -> Option<String> {
-        let looks_like = |per_second: i64| (self.timestamp.0 / per_second).abs_diff(self.now.0) < LONGEST_TTL as u64;
-        let unit = [(1, "seconds"), (1_000, "milliseconds")].into_iter().find(|(size, _)| looks_like(*size))?.1;
+        let looks_like =
+            |per_second: i64| (self.timestamp.0 / per_second).abs_diff(self.now.0) < LONGEST_TTL as u64;
+        let unit =
+            [(1, "seconds"), (1_000, "milliseconds")].into_iter().find(|(size, _)| looks_like(*size))?.1;
         Some(format!(
             "This timestamp looks like {unit} since 1970, but Cassandra's own are in microseconds. It will lose to \
              every write or delete that was stamped the usual way, even an earlier one."
