@@ -237,11 +237,14 @@ impl Tool<'_, '_> {
 }
 
 /// Whether `given` is the end of the path of a table's directory, with or without the table's id.
+/// As in a shell, it may end in `*`.
 fn is_path_of(given: &str, path: &str, table: &Table) -> bool {
     let given = format!("/{}", given.trim_matches('/'));
-    given == "/"
-        || path.ends_with(&given)
-        || path.replacen(&format!("-{}", table.uuid.simple()), "", 1).ends_with(&given)
+    let fits = |path: &str| match given.strip_suffix('*') {
+        Some(start) => path.rsplit_once(start).is_some_and(|(_, rest)| !rest.contains('/')),
+        None => path.ends_with(&given),
+    };
+    given == "/" || fits(path) || fits(&path.replacen(&format!("-{}", table.uuid.simple()), "", 1))
 }
 
 struct SsTableFile<'a> {

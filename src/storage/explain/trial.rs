@@ -1,117 +1,49 @@
-//! The merge rule, slowly: every version in a few rows of a partition, and what beats it.
+//! Sets the versions of each cell, marker and tombstone against each other.
 
 use std::rc::Rc;
 
-use super::fragment::{Fragment, Pieces};
-use super::purge::{Judge, as_deletion};
-use super::table::TableStore;
-use crate::cql::quote_name;
-use crate::data::{
-    Bound, Cell, Deletion, Life, Marker, Partition, RangeTombstone, Row, Slice, counter, range_covering,
-};
-use crate::protocol::storage::{
-    Chip, Content, Fate, FileId, PartitionView, Place, RowView, Scope, Source, TombstoneKind, Version,
-};
-use crate::protocol::{NodeId, Seconds, Timestamp};
-use crate::ring::{PartitionKey, Partitioner};
-use crate::schema::Table;
+use super::slice_text;
+use crate::data::{Cell, Deletion, Life, Marker, Partition, RangeTombstone, Row, Slice, counter, range_covering};
+use crate::protocol::storage::{Content, Fate, FileId, Place, RowView, Scope, Source, TombstoneKind, Version};
+use crate::protocol::{Seconds, Timestamp};
+use crate::ring::PartitionKey;
+use crate::schema::{Column, Table};
+use crate::storage::TableStore;
+use crate::storage::fragment::{Fragment, Pieces};
+use crate::storage::purge::{Judge, as_deletion};
 use crate::types::CqlType;
 
 const MOST_CELLS: usize = 24;
 const MOST_VERSIONS: usize = 64;
 const LONGEST_LABEL: usize = 60;
 
-/// One node's pieces of a partition.
-pub struct Copy<'a> {
-    pub node: NodeId,
+/// What one memtable or file has of the page.
+pub struct Side<'a> {
     pub store: &'a TableStore,
-    pub pieces: Pieces<'a>,
-    /// The compaction by which to judge tombstones. `None` judges each as if its file were alone.
     pub inputs: Option<&'a [FileId]>,
     pub ignore_grace: bool,
-}
-
-impl<'a> Copy<'a> {
-    pub fn on(node: NodeId, store: &'a TableStore, key: &PartitionKey) -> Self {
-        Self { node, store, pieces: store.pieces(key), inputs: None, ignore_grace: false }
-    }
-}
-
-/// Some rows of a slice.
-pub struct Page {
-    pub slice: Slice,
-    pub offset: u32,
-    pub rows: u32,
-}
-
-impl Page {
-    pub fn first(rows: u32) -> Self {
-        Self { slice: Slice::all(), offset: 0, rows }
-    }
-
-    /// The stretch of the partition that these rows of the copies lie in, and whether more follow.
-    pub fn stretch(&self, copies: &[Copy]) -> (Slice, bool) {
-        let (table, mut all) = (&copies[0].store.table, Pieces::new(copies[0].pieces.key.clone()));
-        all.fragments.extend(copies.iter().flat_map(|copy| copy.pieces.fragments.iter().copied()));
-        let mut rows = all.raw_rows(&self.slice, false, table);
-        let mut pass = |count: u32| {
-            rows.by_ref().take(count as usize).last().map(|row| Bound::after(row.clustering.clone()))
-        };
-        let (start, end) = (pass(self.offset), pass(self.rows));
-        let more = rows.next().is_some();
-        let end = end.filter(|_| more).unwrap_or_else(|| self.slice.end.clone());
-        (Slice { start: start.unwrap_or_else(|| self.slice.start.clone()), end }, more)
-    }
-}
-
-/// Explains a page of one or more copies of a partition against each other.
-pub fn partition(copies: &[Copy], page: &Page, now: Seconds, partitioner: Partitioner) -> PartitionView {
-    let (table, key) = (&*copies[0].store.table, &copies[0].pieces.key);
-    let (slice, mut more) = page.stretch(copies);
-    let mut sides = Vec::new();
-    for copy in copies {
-        for &(source, fragment) in &copy.pieces.fragments {
-            let mut part = fragment.slice(key, &slice, table);
-            more |= part.ranges.len() > page.rows as usize;
-            part.ranges.truncate(page.rows as usize);
-            let Copy { node, store, inputs, ignore_grace, .. } = *copy;
-            sides.push(Side { store, inputs, ignore_grace, place: Place { node, source }, part });
-        }
-    }
-    let rows = Trial { sides: &sides, table, now }.rows();
-    PartitionView { key: table.key_label(key, partitioner), rows, offset: page.offset, more }
-}
-
-/// What one memtable or file has of the page.
-struct Side<'a> {
-    store: &'a TableStore,
-    inputs: Option<&'a [FileId]>,
-    ignore_grace: bool,
-    place: Place,
-    part: Partition,
+    pub place: Place,
+    pub part: Partition,
 }
 
 /// The newest tombstone over something.
 type Cover = Option<(Deletion, Place, TombstoneKind)>;
 
-struct Trial<'a> {
-    sides: &'a [Side<'a>],
-    table: &'a Table,
-    now: Seconds,
+pub struct Trial<'a> {
+    pub key: &'a PartitionKey,
+    pub sides: &'a [Side<'a>],
+    pub table: &'a Table,
+    pub now: Seconds,
 }
 
 impl Trial<'_> {
-    fn rows(&self) -> Vec<RowView> {
+    pub fn rows(&self) -> Vec<RowView> {
         let (mut views, mut versions) = (Vec::new(), Vec::new());
         let whole =
             self.deletions(&|side| side.part.deletion, TombstoneKind::Partition, "", None, &mut versions);
         views.push(RowView { scope: Scope::Partition, versions, omitted: 0 });
         views.push(self.row(Scope::Static, &|side| side.part.static_row.as_ref(), whole));
-        let mut all = Pieces::new(
-            self.sides
-                .first()
-                .map_or_else(|| Partitioner::Toy.key(crate::Bytes::new(&[])), |side| side.part.key.clone()),
-        );
+        let mut all = Pieces::new(self.key.clone());
         all.fragments.extend(self.sides.iter().map(|side| (side.place.source, Fragment::Whole(&side.part))));
         let mut ranges: Vec<(&Side, &RangeTombstone)> = Vec::new();
         for (side, range) in
@@ -172,42 +104,20 @@ impl Trial<'_> {
             let fate = self.fate(side, marker, dead, loss, cover);
             versions.push(version(side, String::new(), Content::Marker, marker, fate));
         }
-        // The cells and collection tombstones of all versions, each once.
-        let mut union = Row::default();
-        let mut omitted = 0;
-        for row in self.sides.iter().filter_map(row_of) {
-            omitted += row.cells.len().saturating_sub(MOST_CELLS);
-            union.cells.extend(row.cells.iter().take(MOST_CELLS).cloned());
-            union.cells.extend(
-                row.column_deletions
-                    .iter()
-                    .map(|(column, own)| Cell::tombstone(*column, None, own.timestamp, own.at)),
-            );
-        }
-        let (mut names, mut cells): (Vec<Cell>, Vec<Cell>) = (Vec::new(), Vec::new());
-        for cell in union.cells.drain(..) {
-            let is_collection =
-                self.table.column_by_id(cell.column).is_some_and(|column| column.ty.is_multi_cell());
-            if is_collection && cell.path.is_none() { names.push(cell) } else { cells.push(cell) }
-        }
-        union.cells = cells;
+        let rows: Vec<_> = self.sides.iter().filter_map(row_of).collect();
+        let mut omitted: usize = rows.iter().map(|row| row.cells.len().saturating_sub(MOST_CELLS)).sum();
+        // One version of each cell, to name the cells and put them in order.
+        let cells = rows.iter().flat_map(|row| row.cells.iter().take(MOST_CELLS)).cloned().collect();
+        let mut union = Row { cells, ..Row::default() };
         union.normalize(self.table);
-        let mut columns: Vec<_> = self.table.columns.iter().map(|column| column.id).collect();
-        columns.extend(self.table.dropped_columns.iter().map(|dropped| dropped.column.id));
-        for column in columns {
-            let mut cover = cover;
-            if let Some(own) =
-                self.table.column_by_id(column).filter(|_| names.iter().any(|cell| cell.column == column))
-            {
-                let deletion = |side: &Side| row_of(side)?.column_deletion(column);
-                cover = self.deletions(&deletion, TombstoneKind::Collection, &own.name, cover, &mut versions);
-            }
-            for cell in union.cells_of(column) {
-                let all = self
-                    .sides
-                    .iter()
-                    .filter_map(|side| Some((side, row_of(side)?.version_of(cell, self.table)?)));
-                self.cells(all.collect(), cover, &mut versions);
+        let dropped = self.table.dropped_columns.iter().map(|dropped| &dropped.column);
+        for column in self.table.columns.iter().chain(dropped) {
+            let exists = self.table.column_by_id(column.id).is_some();
+            let deletion = |side: &Side| row_of(side)?.column_deletion(column.id).filter(|_| exists);
+            let cover = self.deletions(&deletion, TombstoneKind::Collection, &column.name, cover, &mut versions);
+            for cell in union.cells_of(column.id) {
+                let all = self.sides.iter().filter_map(|side| Some((side, row_of(side)?.version_of(cell, self.table)?)));
+                self.cells(column, all.collect(), cover, &mut versions);
             }
         }
         omitted += versions.len().saturating_sub(MOST_VERSIONS);
@@ -216,7 +126,7 @@ impl Trial<'_> {
     }
 
     /// Judges the versions of one cell.
-    fn cells(&self, all: Vec<(&Side, &Cell)>, cover: Cover, versions: &mut Vec<Version>) {
+    fn cells(&self, column: &Column, all: Vec<(&Side, &Cell)>, cover: Cover, versions: &mut Vec<Version>) {
         let is_counter = self.table.is_counter();
         let wins = |a: &&Cell, b: &&Cell| match (is_counter, a.is_tombstone(), b.is_tombstone()) {
             (true, own, other) if own != other => own,
@@ -234,16 +144,9 @@ impl Trial<'_> {
                     || !is_counter
                     || !merged.as_ref().is_some_and(adds_a_shard)
             });
-            let dropped = self
-                .table
-                .dropped_columns
-                .iter()
-                .map(|dropped| &dropped.column)
-                .find(|own| own.id == cell.column);
-            let Some(column) = self.table.column_by_id(cell.column).or(dropped) else { continue };
-            let fate = match dropped {
-                Some(_) => Fate::ColumnDropped,
-                None => self.fate(side, stamp, as_deletion(cell.timestamp, cell.life), loss, cover),
+            let fate = match self.table.column_by_id(column.id) {
+                Some(_) => self.fate(side, stamp, as_deletion(cell.timestamp, cell.life), loss, cover),
+                None => Fate::ColumnDropped,
             };
             let name = match cell.path_label(&column.ty) {
                 Some(path) => format!("{}[{}]", column.name, shorten(path)),
@@ -350,39 +253,3 @@ fn shorten(mut text: String) -> String {
     text
 }
 
-/// A slice as the conditions of a WHERE clause.
-pub fn slice_text(slice: &Slice, table: &Table) -> String {
-    let shared = slice.start.prefix.iter().zip(&slice.end.prefix).take_while(|(a, b)| a == b).count();
-    let condition = |column: usize, operator: &str, bound: &Bound| {
-        let own = &table.clustering()[column];
-        format!("{} {operator} {}", quote_name(&own.name), own.ty.literal(&bound.prefix[column]))
-    };
-    let mut conditions: Vec<_> = (0..shared).map(|column| condition(column, "=", &slice.start)).collect();
-    for (bound, is_start) in [(&slice.start, true), (&slice.end, false)] {
-        for column in shared..bound.prefix.len() {
-            let inclusive = column + 1 < bound.prefix.len() || bound.after != is_start;
-            let operator = match (is_start != table.clustering()[column].descending, inclusive) {
-                (true, true) => ">=",
-                (true, false) => ">",
-                (false, true) => "<=",
-                (false, false) => "<",
-            };
-            conditions.push(condition(column, operator, bound));
-        }
-    }
-    conditions.join(" AND ")
-}
-
-/// What one piece holds, in brief.
-pub fn chip(key: &PartitionKey, fragment: Fragment, table: &Table, partitioner: Partitioner) -> Chip {
-    let census = fragment.census(key, table);
-    Chip {
-        key: table.key_label(key, partitioner),
-        rows: census.rows as u32,
-        tombstones: census.tombstones as u32,
-        tombstone: census.widest_tombstone,
-        expires: census.first_expiry,
-        grace_ends: census.last_deletion.map(|at| Seconds(at.0 + i64::from(table.options.gc_grace_seconds))),
-        superseded: false,
-    }
-}
