@@ -52,6 +52,13 @@ impl Store {
         }
     }
 
+    /// Flushes without letting time pass, as repair and streaming do before they read.
+    pub fn flush_at_once(&mut self, table: TableId, cx: &mut Context) {
+        if let Some(place) = self.place(table) {
+            self.flush_now(place, FlushReason::Requested, cx);
+        }
+    }
+
     pub(super) fn flush_if_still(&mut self, table: TableId, memtable: TaskId, cx: &mut Context) {
         if let Some(place) = self.place(table).filter(|&place| self.tables[place].memtable_id == memtable) {
             self.start_flush(place, FlushReason::Period, cx);

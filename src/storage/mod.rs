@@ -9,8 +9,8 @@
 //! A [`Store`] knows nothing of other nodes, and has no clock. Work that takes time is a [`Job`]
 //! which the store asks to be woken for.
 //!
-//! Left out: compression, secondary index files, the repaired and unrepaired sets of incremental
-//! repair, and several compactions of one table at once. `docs/storage.md` has the details.
+//! Left out: compression, secondary index files, and several compactions of one table at once.
+//! `docs/storage.md` has the details.
 
 mod amplification;
 pub mod archive;

@@ -50,7 +50,8 @@ impl<'a> Judge<'a> {
         if deletion.at >= self.gc_before {
             return Purge::InGrace { seconds_left: deletion.at.0 - self.gc_before.0 + 1 };
         }
-        if self.store.table.options.compaction.only_purge_repaired_tombstones {
+        let is_repaired = || self.inputs.first().is_some_and(|&id| self.store.is_repaired(id));
+        if self.store.table.options.compaction.only_purge_repaired_tombstones && !is_repaired() {
             return Purge::Unrepaired;
         }
         match *self.oldest_outside.get_or_init(|| self.find_oldest_outside()) {

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use super::commit_log::CommitLog;
 use super::disk::Disk;
 use super::explain::chip;
-use super::fragment::Fragment;
+use super::fragment::{Fragment, Walk};
 use super::snapshot::Folder;
 use super::table::TableStore;
 use super::{Context, Job};
 use crate::data::{Digest, Mutation, Partition, Row, RowSelection, Slice, counter};
 use crate::protocol::NodeId;
-use crate::protocol::storage::StorageEvent;
+use crate::protocol::storage::{Source, StorageEvent};
 use crate::ring::{KeyRange, PartitionKey, Partitioner};
 use crate::schema::{Table, TableId};
 
@@ -153,9 +153,30 @@ impl Store {
         table: &Rc<Table>,
         range: &KeyRange,
     ) -> impl Iterator<Item = Partition> + use<'a> {
-        let (walk, table) = (self.table(table.id).map(|store| store.walk(range)), table.clone());
-        let merged = walk.into_iter().flatten().map(move |pieces| pieces.merged(&Slice::all(), &table));
-        merged.filter(|partition| !partition.is_empty())
+        self.scan_files(table, range, true)
+    }
+
+    /// As [`scan`](Self::scan), without the files that an incremental repair has marked.
+    pub fn scan_unrepaired<'a>(
+        &'a self,
+        table: &Rc<Table>,
+        range: &KeyRange,
+    ) -> impl Iterator<Item = Partition> + use<'a> {
+        self.scan_files(table, range, false)
+    }
+
+    fn scan_files<'a>(
+        &'a self,
+        table: &Rc<Table>,
+        range: &KeyRange,
+        repaired_too: bool,
+    ) -> impl Iterator<Item = Partition> + use<'a> {
+        let runs = self.table(table.id).into_iter().flat_map(|store| {
+            let is_repaired = |source: Source| matches!(source, Source::File(id) if store.is_repaired(id));
+            store.runs(range).filter(move |(source, _)| repaired_too || !is_repaired(*source))
+        });
+        let (walk, table) = (Walk::new(runs.collect()), table.clone());
+        walk.map(move |pieces| pieces.merged(&Slice::all(), &table)).filter(|partition| !partition.is_empty())
     }
 
     /// The keys that this node holds anything for, unless there are more than `max`.
@@ -194,7 +215,7 @@ impl Store {
                 digest.partition(&fragment.slice(&key, &Slice::all(), &store.table));
             }
             for file in &store.files {
-                [file.id.0, file.level, file.sstable.checksum]
+                [file.id.0, file.level, file.repaired_at.is_some().into(), file.sstable.checksum]
                     .into_iter()
                     .for_each(|n| digest.number(n.into()));
             }

@@ -50,6 +50,8 @@ pub struct LiveFile {
     pub link: Link,
     pub level: u32,
     pub created: Timestamp,
+    /// Set by incremental repair. Repaired and unrepaired files are never compacted together.
+    pub repaired_at: Option<Timestamp>,
     pub reads: u64,
     pub key_cache: KeyCache,
     /// The share of droppable tombstones that compacting this file alone has failed to purge.
@@ -157,6 +159,15 @@ impl TableStore {
         sorted_by_key(self.files.iter().collect(), &|file| file.id.0.into())
     }
 
+    pub fn is_repaired(&self, id: FileId) -> bool {
+        self.file(id).is_some_and(|file| file.repaired_at.is_some())
+    }
+
+    pub(super) fn set_repaired_at(&mut self, files: &[FileBrief], time: Option<Timestamp>) {
+        let chosen = self.files.iter_mut().filter(|own| files.iter().any(|file| file.id == own.id));
+        chosen.for_each(|file| file.repaired_at = time);
+    }
+
     pub fn live_bytes(&self) -> u64 {
         self.files.iter().map(|file| file.sstable.bytes()).sum()
     }
@@ -168,6 +179,7 @@ impl TableStore {
             link,
             level,
             created: now,
+            repaired_at: None,
             reads: 0,
             key_cache: KeyCache::default(),
             stuck_ratio: 0.0,

@@ -10,7 +10,10 @@ use ringlab::shell::{Options, Session};
 /// One node, with the keyspace `ks` in use, after `script`.
 fn node(script: &str) -> Session {
     let mut session = Session::new(Options::with_nodes(1)).unwrap();
-    run(&mut session, "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE ks;");
+    run(
+        &mut session,
+        "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE ks;",
+    );
     run(&mut session, script);
     session
 }
@@ -37,6 +40,7 @@ fn select(session: &mut Session, query: &str) -> String {
     let result = session.run(query).remove(0);
     let rows = result.rows.unwrap_or_else(|| panic!("{query}: {:?}", result.error));
     let cells = rows.cells.iter().zip(rows.columns.iter().cycle());
-    let texts = cells.map(|(cell, column)| cell.as_ref().map_or("null".to_owned(), |value| column.ty.label(value)));
+    let texts =
+        cells.map(|(cell, column)| cell.as_ref().map_or("null".to_owned(), |value| column.ty.label(value)));
     texts.collect::<Vec<_>>().join(" ")
 }

@@ -19,7 +19,7 @@ pub enum Purge {
     Blocked {
         by: Source,
     },
-    /// The table has `only_purge_repaired_tombstones`, and no incremental repair has run.
+    /// The table has `only_purge_repaired_tombstones`, and this file is not repaired.
     Unrepaired,
 }
 
@@ -141,6 +141,7 @@ pub enum CompactionReason {
     GarbageCollect,
     Forced,
     Cleanup,
+    Anticompaction,
 }
 
 impl fmt::Display for CompactionReason {
@@ -186,6 +187,7 @@ impl fmt::Display for CompactionReason {
                 f.write_str("nodetool garbagecollect drops what other files have deleted")
             }
             Self::Forced => f.write_str("nodetool forcecompact ignores gc_grace for these keys"),
+            Self::Anticompaction => f.write_str("only some of its keys have been repaired"),
             Self::Cleanup => f.write_str("the node no longer owns some of these keys"),
         }
     }

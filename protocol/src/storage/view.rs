@@ -111,6 +111,7 @@ pub struct FileView {
     /// The estimated share of it that is tombstones past `gc_grace_seconds`, from 0 to 1.
     pub droppable: f64,
     pub compacting: bool,
+    pub repaired: bool,
     /// Snapshot tags, and `backups`.
     pub linked_by: Vec<String>,
 }
@@ -150,6 +151,9 @@ pub struct StrategyView {
     pub enabled: bool,
     /// Tiers from the smallest, levels from 0, or windows from the newest.
     pub groups: Vec<Group>,
+    /// With `StorageWatch::compare`: the files of the groups in order, up to some hundreds, without
+    /// their chips, densities and Bloom bits.
+    pub files: Vec<FileView>,
 }
 
 /// A tier, level or time window.

@@ -52,7 +52,9 @@ fn compact_files(words: &[String], tool: &mut Tool) -> Result<String> {
         }
         for file in tool.files(word)? {
             match by_table.iter_mut().find(|(table, _)| *table == file.table.id) {
-                _ if !file.is_live => return Err(Error::shell(format!("{word} is not a live SSTable"))),
+                _ if file.live.is_none() => {
+                    return Err(Error::shell(format!("{word} is not a live SSTable")));
+                }
                 Some((_, files)) => files.push(file.link.id),
                 None => by_table.push((file.table.id, vec![file.link.id])),
             }
@@ -218,6 +220,7 @@ fn operation(reason: CompactionReason) -> &'static str {
     match reason {
         CompactionReason::Major | CompactionReason::Forced => "Major compaction",
         CompactionReason::GarbageCollect => "Remove deleted data",
+        CompactionReason::Anticompaction => "Anticompaction after repair",
         CompactionReason::Cleanup => "Cleanup",
         _ => "Compaction",
     }

@@ -1,8 +1,8 @@
 //! `sstablemetadata`: what a file says of itself.
 //!
-//! Left out: the lines about compression, repair, the commit log and the serialization header.
+//! Left out: the lines about compression, the commit log and the serialization header.
 
-use super::{Arguments, SsTableFile, Tool, positional};
+use super::{Arguments, SsTableFile, Tool, decimal, positional};
 use crate::data::Bound;
 use crate::error::{Error, Result};
 use crate::protocol::storage::size_words;
@@ -52,8 +52,7 @@ fn summary(file: &SsTableFile, gc_before: Seconds, tool: &Tool) -> String {
         .map_or((String::new(), String::new()), |slice| (bound(&slice.start), bound(&slice.end)));
     let [days, hours, minutes, seconds] =
         split_time(stats.timestamps.max.abs_diff(stats.timestamps.min) / 1_000_000);
-    let decimal =
-        |number: f64| if number.fract() == 0.0 { format!("{number}.0") } else { number.to_string() };
+    let repaired_at = file.live.and_then(|live| live.repaired_at);
     let lines = [
         ("SSTable", file.stem()),
         ("Partitioner", partitioner.class_name().to_owned()),
@@ -69,7 +68,11 @@ fn summary(file: &SsTableFile, gc_before: Seconds, tool: &Tool) -> String {
         ("Last token", key(&sstable.last_key)),
         ("Covered clusterings", format!("[{}, {}]", covered.0, covered.1)),
         ("Estimated droppable tombstones", decimal(stats.droppable_ratio(gc_before))),
-        ("SSTable Level", file.level.to_string()),
+        ("SSTable Level", file.live.map_or(0, |live| live.level).to_string()),
+        (
+            "Repaired at",
+            repaired_at.map_or("0".to_owned(), |at| format!("{} ({})", at.millis(), date(at.seconds().0))),
+        ),
         ("totalColumnsSet", stats.total_columns.to_string()),
         ("totalRows", stats.total_rows.to_string()),
     ];

@@ -213,13 +213,7 @@ impl Tool<'_, '_> {
             self.store.tables.iter().filter_map(|store| Some(SsTableFile::live(store, store.file(id)?)));
         let linked = self.store.folders.iter().filter(|_| !directory.is_empty()).filter_map(|folder| {
             let link = folder.links.iter().find(|link| link.id == id)?;
-            Some(SsTableFile {
-                table: &folder.table,
-                directory: folder.path(),
-                link,
-                level: 0,
-                is_live: false,
-            })
+            Some(SsTableFile { table: &folder.table, directory: folder.path(), link, live: None })
         });
         let mut found: Vec<_> =
             live.chain(linked).filter(|file| is_path_of(directory, &file.directory, file.table)).collect();
@@ -251,14 +245,14 @@ struct SsTableFile<'a> {
     table: &'a Rc<Table>,
     directory: String,
     link: &'a Link,
-    level: u32,
-    is_live: bool,
+    /// `None` for a file of a snapshot.
+    live: Option<&'a crate::storage::LiveFile>,
 }
 
 impl<'a> SsTableFile<'a> {
     fn live(store: &'a TableStore, file: &'a crate::storage::LiveFile) -> Self {
         let directory = Folder::directory_of(&store.table);
-        Self { table: &store.table, directory, link: file, level: file.level, is_live: true }
+        Self { table: &store.table, directory, link: file, live: Some(file) }
     }
 
     /// The path without the component's name.
@@ -275,6 +269,11 @@ fn instant(time: Timestamp) -> String {
         micros if micros % 1_000 == 0 => text,
         micros => text.replace('Z', &format!("{:03}Z", micros % 1_000)),
     }
+}
+
+/// As Java prints a double of ordinary size.
+fn decimal(number: f64) -> String {
+    if number.fract() == 0.0 { format!("{number}.0") } else { number.to_string() }
 }
 
 /// Rows padded into columns, each line ended.

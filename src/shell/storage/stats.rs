@@ -1,10 +1,10 @@
 //! `nodetool tablestats`, `tablehistograms`, `getsstables` and `info`.
 //!
-//! Left out: the lines about latency, heap, compression and repair, which are not simulated.
+//! Left out: the lines about latency, heap and compression, which are not simulated.
 
 use std::rc::Rc;
 
-use super::{Arguments, SsTableFile, Tool, positional};
+use super::{Arguments, SsTableFile, Tool, decimal, positional};
 use crate::error::{Error, Result};
 use crate::protocol::storage::{Fill, StrategyKind, size_words};
 use crate::ring::KeyRange;
@@ -58,6 +58,15 @@ fn size(bytes: u64, human: bool) -> String {
     if human { size_words(bytes) } else { bytes.to_string() }
 }
 
+/// Such as `109B` or `5.159KiB`.
+fn tight_size(bytes: u64) -> String {
+    let units = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+    match units.into_iter().find(|(size, _)| bytes >= *size) {
+        Some((size, unit)) => format!("{:.3}{unit}", bytes as f64 / size as f64),
+        None => format!("{bytes}B"),
+    }
+}
+
 fn total(store: &TableStore, of: &dyn Fn(&SsTable) -> u64) -> u64 {
     store.files.iter().map(|file| of(&file.sstable)).sum()
 }
@@ -74,7 +83,7 @@ fn file_lines(store: &TableStore, tool: &Tool, human: bool) -> Lines {
         ("Table", store.table.name.clone()),
         ("SSTable count", store.files.len().to_string()),
         ("Old SSTable count", "0".to_owned()),
-        ("Max SSTable size", size_words(largest).replace(" bytes", "B").replace(' ', "")),
+        ("Max SSTable size", tight_size(largest)),
     ];
     let strategy = compaction::describe(store, tool.cx.settings, tool.cx.partitioner, tool.cx.now);
     if strategy.kind == StrategyKind::Leveled {
@@ -107,6 +116,10 @@ fn traffic_lines(store: &TableStore, human: bool) -> Lines {
     let reads = metrics.sstables_per_read.count();
     let ratio =
         |part: u64, whole: u64| format!("{:.5}", if whole == 0 { 0.0 } else { part as f64 / whole as f64 });
+    let repaired = store.files.iter().filter(|file| file.repaired_at.is_some());
+    let repaired: u64 = repaired.map(|file| file.sstable.data_bytes()).sum();
+    let all = total(store, &SsTable::data_bytes);
+    let percent = (10_000 * repaired).checked_div(all).map_or(100.0, |share| share as f64 / 100.0);
     vec![
         ("Memtable cell count", store.memtable.operations.to_string()),
         ("Memtable data size", size(store.memtable.data_bytes, human)),
@@ -115,6 +128,9 @@ fn traffic_lines(store: &TableStore, human: bool) -> Lines {
         ("Local write count", metrics.writes.to_string()),
         ("Local read/write ratio", ratio(reads, metrics.writes)),
         ("Pending flushes", (store.memtables().count() - 1).to_string()),
+        ("Percent repaired", decimal(percent)),
+        ("Bytes repaired", tight_size(repaired)),
+        ("Bytes unrepaired", tight_size(all - repaired)),
         ("Bloom filter false positives", metrics.bloom_false_positives.to_string()),
         ("Bloom filter false ratio", ratio(metrics.bloom_false_positives, metrics.bloom_checks)),
         ("Bloom filter space used", size(total(store, &|sstable| sstable.bloom.bit_count() / 8), human)),
@@ -124,13 +140,6 @@ fn traffic_lines(store: &TableStore, human: bool) -> Lines {
 fn shape_lines(store: &TableStore, tool: &Tool, human: bool) -> Lines {
     let sizes = combined(store, &|stats| &stats.partition_sizes);
     let (live, dead) = (&store.metrics.live_rows_per_read, &store.metrics.tombstones_per_read);
-    let mean = |histogram: &Histogram| {
-        if histogram.mean().fract() == 0.0 {
-            format!("{}.0", histogram.mean())
-        } else {
-            histogram.mean().to_string()
-        }
-    };
     let gc_before = gc_before(&store.table, tool.cx.now.seconds());
     let droppable = total(store, &|sstable| sstable.stats.droppable(gc_before));
     let cells = total(store, &|sstable| sstable.stats.estimated_cells());
@@ -138,9 +147,9 @@ fn shape_lines(store: &TableStore, tool: &Tool, human: bool) -> Lines {
         ("Compacted partition minimum bytes", size(sizes.min(), human)),
         ("Compacted partition maximum bytes", size(sizes.max(), human)),
         ("Compacted partition mean bytes", size(sizes.mean().ceil() as u64, human)),
-        ("Average live cells per slice (last five minutes)", mean(live)),
+        ("Average live cells per slice (last five minutes)", decimal(live.mean())),
         ("Maximum live cells per slice (last five minutes)", live.max().to_string()),
-        ("Average tombstones per slice (last five minutes)", mean(dead)),
+        ("Average tombstones per slice (last five minutes)", decimal(dead.mean())),
         ("Maximum tombstones per slice (last five minutes)", dead.max().to_string()),
         ("Droppable tombstone ratio", format!("{:.5}", droppable as f64 / cells.max(1) as f64)),
     ]

@@ -4,6 +4,7 @@
 //! reason. The task then takes three steps: it claims its inputs, merges them into new files, and
 //! swaps the new for the old. Until the swap the inputs are live, so a crash loses only the work.
 
+mod by_token;
 mod leveled;
 mod merge;
 mod output;

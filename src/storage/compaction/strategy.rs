@@ -10,7 +10,7 @@ use crate::storage::{Context, LiveFile, TableStore, scaled};
 
 pub type Files<'a> = Vec<&'a LiveFile>;
 
-/// A table's files as a strategy sees them. It changes nothing.
+/// Some of a table's files as a strategy sees them. It changes nothing.
 pub struct Survey<'a> {
     pub store: &'a TableStore,
     pub options: &'a CompactionOptions,
@@ -22,6 +22,15 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
+    /// The unrepaired files, and the repaired. Each set has a strategy to itself.
+    pub fn of_each_set(store: &'a TableStore, cx: &Context<'a>) -> [Self; 2] {
+        [false, true].map(|repaired| {
+            let mut survey = Self::new(store, cx);
+            survey.files.retain(|file| file.repaired_at.is_some() == repaired);
+            survey
+        })
+    }
+
     pub fn new(store: &'a TableStore, cx: &Context<'a>) -> Self {
         Self::at(store, cx.settings, cx.partitioner, cx.now)
     }
@@ -134,5 +143,5 @@ pub fn describe(
         Strategy::TimeWindow(options) => (StrategyKind::TimeWindow, time_window::describe(&survey, options)),
         Strategy::Unified(options) => (StrategyKind::Unified, unified::describe(&survey, options)),
     };
-    StrategyView { kind, enabled: store.compacts_by_itself(), groups }
+    StrategyView { kind, enabled: store.compacts_by_itself(), groups, files: Vec::new() }
 }

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::merge::merge;
 use super::strategy::Survey;
-use super::{Extra, Plan, Record, Request, Split, Task};
+use super::{Plan, Record, Request, Split, Task};
 use crate::protocol::storage::{CompactionReason, CompactionView, StorageEvent};
-use crate::ring::{KeyRange, Token};
-use crate::schema::{Table, TableId};
+use crate::ring::Token;
+use crate::schema::TableId;
 use crate::storage::{Context, Job, Store, TableStore, TaskId};
 
 const MOST_RECORDS: usize = 100;
@@ -22,7 +22,7 @@ impl TableStore {
         let queued = usize::from(self.compactor.is_running())
             + self.compactor.plans.len()
             + self.compactor.requests.len();
-        queued.max(Survey::new(self, cx).choose().iter().len())
+        queued.max(self.strategy_plan(cx).iter().len())
     }
 
     /// Any change to the files may make a compaction due.
@@ -38,9 +38,14 @@ impl TableStore {
                 return Some(plan);
             }
             let Some(request) = self.compactor.requests.pop_front() else { break };
-            self.compactor.plans = Survey::new(self, cx).plans_for(request).into();
+            let sets = Survey::of_each_set(self, cx);
+            self.compactor.plans = sets.iter().flat_map(|survey| survey.plans_for(request.clone())).collect();
         }
-        self.compacts_by_itself().then(|| Survey::new(self, cx).choose())?
+        self.compacts_by_itself().then(|| self.strategy_plan(cx))?
+    }
+
+    fn strategy_plan(&self, cx: &Context) -> Option<Plan> {
+        Survey::of_each_set(self, cx).iter().find_map(Survey::choose)
     }
 
     /// With nothing to do now, sleeps until time alone could make something due.
@@ -54,7 +59,7 @@ impl TableStore {
         }
     }
 
-    fn begin(&mut self, plan: Plan, cx: &mut Context) -> TaskId {
+    pub(super) fn begin(&mut self, plan: Plan, cx: &mut Context) -> TaskId {
         let (id, reason) = (self.next_task(), plan.reason);
         let files: Vec<_> = plan.inputs.iter().filter_map(|&id| self.file(id)).collect();
         let inputs: Vec<_> = files.iter().map(|file| file.brief()).collect();
@@ -116,26 +121,6 @@ impl Store {
         }
     }
 
-    /// Rewrites each file that holds a token which `keep` refuses, as `nodetool cleanup` does.
-    pub fn cleanup(&mut self, table: &Rc<Table>, keep: &dyn Fn(Token) -> bool, cx: &mut Context) {
-        let Some(place) = self.place(table.id) else { return };
-        self.flush_now(place, crate::protocol::storage::FlushReason::Requested, cx);
-        let store = &mut self.tables[place];
-        store.compactor.abandon();
-        store.row_cache = Default::default();
-        let files = store.files_by_generation().into_iter();
-        let files = files.filter(|file| file.sstable.range(&KeyRange::ALL).any(|(key, _)| !keep(key.token)));
-        let survey = Survey::new(store, cx);
-        let plans: Vec<_> =
-            files.map(|file| survey.rewrite(vec![file], CompactionReason::Cleanup, Extra::Nothing)).collect();
-        for plan in plans {
-            let id = self.tables[place].begin(plan, cx);
-            self.merge_keeping(place, keep, cx);
-            self.finish_compaction(table.id, id, cx);
-        }
-        cx.wake(0, Job::ChooseCompaction(table.id));
-    }
-
     pub(in crate::storage) fn choose_compaction(&mut self, table: TableId, cx: &mut Context) {
         let Some(place) = self.place(table).filter(|&place| !self.tables[place].compactor.is_running())
         else {
@@ -168,7 +153,7 @@ impl Store {
         }
     }
 
-    fn merge_keeping(&mut self, place: usize, keep: &dyn Fn(Token) -> bool, cx: &mut Context) {
+    pub(super) fn merge_keeping(&mut self, place: usize, keep: &dyn Fn(Token) -> bool, cx: &mut Context) {
         let store = &mut self.tables[place];
         let Some(mut task) = store.compactor.running.take() else { return };
         let merged = merge(self.node, store, &task.plan, keep, cx);
@@ -185,10 +170,14 @@ impl Store {
         let Some(Task { plan, outputs, mut record, .. }) = self.tables[place].compactor.running.take() else {
             return;
         };
+        let repair_times =
+            plan.inputs.iter().filter_map(|&id| self.tables[place].file(id)).map(|file| file.repaired_at);
+        let repaired_at = repair_times.min().flatten();
         let released = self.release(place, &plan.inputs);
         let store = &mut self.tables[place];
         let create = |(sstable, level)| store.create_file(sstable, level, &mut self.disk, cx.now);
         let outputs: Vec<_> = outputs.into_iter().map(create).collect();
+        store.set_repaired_at(&outputs, repaired_at);
         store.note_stuck_tombstones(plan.reason, &outputs, cx.now);
         (record.finished, record.bytes_out) = (cx.now, outputs.iter().map(|file| file.bytes).sum());
         store.history.compacted_bytes += record.bytes_out;

@@ -47,7 +47,11 @@ impl<'a> Survey<'a> {
             Strategy::Unified(options) => options.expired_sstable_check_frequency_seconds,
             Strategy::SizeTiered(_) | Strategy::Leveled(_) => return None,
         };
-        (!self.options.only_purge_repaired_tombstones).then_some(seconds.max(CHECK_SECONDS))
+        Some(seconds.max(CHECK_SECONDS))
+    }
+
+    fn may_purge(&self, file: &LiveFile) -> bool {
+        !self.options.only_purge_repaired_tombstones || file.repaired_at.is_some()
     }
 
     fn compacts_single_files(&self) -> bool {
@@ -62,8 +66,8 @@ impl<'a> Survey<'a> {
     /// memtable or in an overlapping file.
     fn fully_expired(&self, mut files: Files<'a>) -> Files<'a> {
         let is_expired = |file: &LiveFile| file.sstable.stats.is_expired(self.gc_before());
-        files.retain(|file| is_expired(file));
-        let overlapping = self.files.iter().filter(|other| {
+        files.retain(|file| is_expired(file) && self.may_purge(file));
+        let overlapping = self.store.files.iter().filter(|other| {
             !is_expired(other) && files.iter().any(|file| file.sstable.overlaps(&other.sstable))
         });
         let memtables = self.store.memtables().filter_map(|(_, memtable)| memtable.min_timestamp);
@@ -103,9 +107,12 @@ impl<'a> Survey<'a> {
         if self.now.seconds().0 < self.old_enough_at(file) || ratio <= self.needed_ratio(file) {
             return false;
         }
-        let overlaps =
-            self.files.iter().filter(|other| other.id != file.id && other.sstable.overlaps(&file.sstable));
-        let overlaps = sorted_by_key(overlaps.copied().collect(), &|other| other.sstable.first_key().token.0);
+        let overlaps = self
+            .store
+            .files
+            .iter()
+            .filter(|other| other.id != file.id && other.sstable.overlaps(&file.sstable));
+        let overlaps = sorted_by_key(overlaps.collect(), &|other| other.sstable.first_key().token.0);
         if self.options.unchecked_tombstone_compaction
             || overlaps.is_empty()
             || !self.fully_expired(vec![file]).is_empty()

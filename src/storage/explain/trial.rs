@@ -3,8 +3,12 @@
 use std::rc::Rc;
 
 use super::slice_text;
-use crate::data::{Cell, Deletion, Life, Marker, Partition, RangeTombstone, Row, Slice, counter, range_covering};
-use crate::protocol::storage::{Content, Fate, FileId, Place, RowView, Scope, Source, TombstoneKind, Version};
+use crate::data::{
+    Cell, Deletion, Life, Marker, Partition, RangeTombstone, Row, Slice, counter, range_covering,
+};
+use crate::protocol::storage::{
+    Content, Fate, FileId, Place, RowView, Scope, Source, TombstoneKind, Version,
+};
 use crate::protocol::{Seconds, Timestamp};
 use crate::ring::PartitionKey;
 use crate::schema::{Column, Table};
@@ -114,9 +118,13 @@ impl Trial<'_> {
         for column in self.table.columns.iter().chain(dropped) {
             let exists = self.table.column_by_id(column.id).is_some();
             let deletion = |side: &Side| row_of(side)?.column_deletion(column.id).filter(|_| exists);
-            let cover = self.deletions(&deletion, TombstoneKind::Collection, &column.name, cover, &mut versions);
+            let cover =
+                self.deletions(&deletion, TombstoneKind::Collection, &column.name, cover, &mut versions);
             for cell in union.cells_of(column.id) {
-                let all = self.sides.iter().filter_map(|side| Some((side, row_of(side)?.version_of(cell, self.table)?)));
+                let all = self
+                    .sides
+                    .iter()
+                    .filter_map(|side| Some((side, row_of(side)?.version_of(cell, self.table)?)));
                 self.cells(column, all.collect(), cover, &mut versions);
             }
         }
@@ -252,4 +260,3 @@ fn shorten(mut text: String) -> String {
     }
     text
 }
-

@@ -9,7 +9,7 @@ use super::Scene;
 use crate::protocol::Seconds;
 use crate::protocol::storage::{
     BloomView, CommitLogView, DiskView, FileView, LinkView, LogEntry, MemtableView, SnapshotView, Source,
-    StorageView, TableHistory,
+    StorageView, StrategyView, TableHistory,
 };
 use crate::storage::explain::chip;
 use crate::storage::fragment::Fragment;
@@ -20,7 +20,8 @@ use contents::Lister;
 const MOST_LOG_ENTRIES: usize = 12;
 const MOST_FILES: usize = 64;
 const MOST_SNAPSHOTS: usize = 12;
-const MOST_COMPARED_TABLES: usize = 8;
+const MOST_COMPARED_TABLES: usize = 20;
+const MOST_STRATEGY_FILES: usize = 400;
 const MOST_BLOOM_BITS: u64 = 128;
 
 pub fn view(scene: &Scene) -> StorageView {
@@ -64,7 +65,7 @@ pub fn view(scene: &Scene) -> StorageView {
         memtable,
         files,
         file_count: store.files.len() as u32,
-        strategy: compaction::describe(store, scene.settings, scene.partitioner, scene.now),
+        strategy: strategy(scene, store),
         history: store.history.points.to_vec(),
         comparison: if scene.watch.compare { comparison(scene, node, store) } else { Vec::new() },
         compaction: store.compactor.latest.as_deref().cloned(),
@@ -140,6 +141,7 @@ fn outline(scene: &Scene, store: &TableStore, file: &LiveFile) -> FileView {
         droppable_at: stats.deletion_times.max.checked_add(grace + 1).map(Seconds),
         droppable: stats.droppable_ratio(gc_before(&store.table, scene.now.seconds())).min(1.0),
         compacting: store.compactor.is_compacting(file.id),
+        repaired: file.repaired_at.is_some(),
         ..FileView::default()
     }
 }
@@ -150,14 +152,25 @@ fn bloom(file: &LiveFile) -> BloomView {
     BloomView { bits, total_bits: bloom.bit_count(), hashes: bloom.hashes }
 }
 
+fn strategy(scene: &Scene, store: &TableStore) -> StrategyView {
+    let mut view = compaction::describe(store, scene.settings, scene.partitioner, scene.now);
+    if scene.watch.compare {
+        let ids = view.groups.iter().flat_map(|group| &group.files).take(MOST_STRATEGY_FILES);
+        view.files = ids.filter_map(|&id| store.file(id)).map(|file| outline(scene, store, file)).collect();
+    }
+    view
+}
+
 fn comparison(scene: &Scene, node: &Store, watched: &TableStore) -> Vec<TableHistory> {
-    let stores = node.tables.iter().filter(|store| store.table.keyspace == watched.table.keyspace);
-    let histories = stores.take(MOST_COMPARED_TABLES).map(|store| TableHistory {
-        files: newest_files(store).map(|file| outline(scene, store, file)).collect(),
-        table: store.table.table_name(),
-        strategy: compaction::describe(store, scene.settings, scene.partitioner, scene.now),
-        history: store.history.points.to_vec(),
-    });
+    let stores: Vec<_> =
+        node.tables.iter().filter(|store| store.table.keyspace == watched.table.keyspace).collect();
+    let histories =
+        stores[stores.len().saturating_sub(MOST_COMPARED_TABLES)..].iter().map(|store| TableHistory {
+            files: newest_files(store).map(|file| outline(scene, store, file)).collect(),
+            table: store.table.table_name(),
+            strategy: strategy(scene, store),
+            history: store.history.points.to_vec(),
+        });
     histories.collect()
 }
 

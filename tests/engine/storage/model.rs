@@ -56,7 +56,8 @@ pub fn live(writes: &[Write], now: i64) -> Live {
         }
     }
     newest.retain(|&(key, row, field), &mut (timestamp, _, unexpired)| {
-        unexpired && !writes.iter().any(|write| write.timestamp >= timestamp && write.deletes(key, row, field))
+        unexpired
+            && !writes.iter().any(|write| write.timestamp >= timestamp && write.deletes(key, row, field))
     });
     newest.into_iter().map(|(place, (_, value, _))| (place, value)).collect()
 }

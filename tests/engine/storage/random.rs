@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use ringlab::data::{
-    Bound, Cell, Deletion, Keys, Life, Marker, Mutation, Partition, RangeTombstone, ReadCommand, ReadWindow, Row,
-    RowSelection, Slice,
+    Bound, Cell, Deletion, Keys, Life, Marker, Mutation, Partition, RangeTombstone, ReadCommand, ReadWindow,
+    Row, RowSelection, Slice,
 };
 use ringlab::protocol::storage::{Content, Fate, SnapshotCause, StorageEvent};
 use ringlab::protocol::{NodeId, Timestamp};
@@ -71,11 +71,13 @@ impl Rig {
             "CREATE TABLE t (k int, c int, v int, w int, tags set<int>, PRIMARY KEY (k, c))
              WITH CLUSTERING ORDER BY (c {}) AND gc_grace_seconds = 30 AND bloom_filter_fp_chance = 0.3
              AND caching = {{'rows_per_partition': '{}'}} AND compaction = {{'class': {strategy}}};",
-            ["ASC", "DESC"][rng.usize(..2)],
-            ["NONE", "3", "ALL"][rng.usize(..3)],
+            ["ASC", "DESC"][rng.u32(..2) as usize],
+            ["NONE", "3", "ALL"][rng.u32(..3) as usize],
         ));
         let mut settings = Settings::default();
-        for (name, value) in [("size_scale", "8000"), ("column_index_size", "32B"), ("row_cache_size", "4KiB")] {
+        for (name, value) in
+            [("size_scale", "8000"), ("column_index_size", "32B"), ("row_cache_size", "4KiB")]
+        {
             settings.set(name, value).unwrap();
         }
         Self {
@@ -98,7 +100,10 @@ impl Rig {
     fn with<R>(&mut self, action: impl FnOnce(&mut Store, &mut Context) -> R) -> R {
         let (mut events, mut jobs) = (Vec::new(), Vec::new());
         let (now, settings, partitioner) = (self.now, &self.settings, Partitioner::Murmur3);
-        let result = action(&mut self.store, &mut Context { now, settings, partitioner, events: Some(&mut events), jobs: &mut jobs });
+        let result = action(
+            &mut self.store,
+            &mut Context { now, settings, partitioner, events: Some(&mut events), jobs: &mut jobs },
+        );
         for wake in jobs {
             self.count += 1;
             self.jobs.insert((now.plus_micros(wake.after_micros), self.count), wake.job);
@@ -119,7 +124,9 @@ impl Rig {
 
     fn wait_up_to(&mut self, micros: i64) {
         let end = self.now.plus_micros(self.rng.i64(0..micros));
-        while let Some(((due, _), job)) = self.jobs.first_entry().filter(|next| next.key().0 <= end).map(|next| next.remove_entry()) {
+        while let Some(((due, _), job)) =
+            self.jobs.first_entry().filter(|next| next.key().0 <= end).map(|next| next.remove_entry())
+        {
             self.now = due;
             self.with(|store, cx| store.run(job, cx));
         }
@@ -137,6 +144,7 @@ impl Rig {
             160..168 => self.compact(),
             168..171 => self.crash(),
             171 => self.restore(),
+            173 => self.with(|store, cx| store.mark_repaired(id, &|token| token.0 > 0, cx)),
             172 if self.rng.bool() => self.switch_strategy(),
             _ => self.check_read(),
         }
@@ -145,7 +153,8 @@ impl Rig {
     fn write(&mut self) {
         let rng = &mut self.rng;
         let row = rng.i32(0..ROWS);
-        let field = [Field::Plain("v"), Field::Plain("w"), Field::Tag(rng.i32(0..3)), Field::Marker][rng.usize(..4)];
+        let field = [Field::Plain("v"), Field::Plain("w"), Field::Tag(rng.i32(0..3)), Field::Marker]
+            [rng.u32(..4) as usize];
         let ttl = if rng.u32(..4) == 0 { rng.u32(1..60) } else { 0 };
         let change = match rng.u32(..20) {
             0 => Change::DeletePartition,
@@ -153,12 +162,17 @@ impl Rig {
             3 => Change::DeleteRow { row },
             4 => Change::DeleteTags { row },
             5 | 6 if field != Field::Marker => Change::Unset { row, field },
-            _ => Change::Set { row, field, value: if matches!(field, Field::Plain(_)) { rng.i32(0..100) } else { 0 }, ttl },
+            _ => Change::Set {
+                row,
+                field,
+                value: if matches!(field, Field::Plain(_)) { rng.i32(0..100) } else { 0 },
+                ttl,
+            },
         };
         // Whole seconds make many ties. How a TTL's tie ends depends on when it is compacted.
         let second = self.now.seconds().0;
         self.count += 1;
-let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
+        let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
         let timestamp = (second + rng.i64(-MOST_SKEW_SECONDS..=MOST_SKEW_SECONDS)) * SECOND + fraction;
         let write = Write { key: rng.i32(0..KEYS), change, timestamp, second };
         let mutation = Rc::new(Mutation { table: self.table.clone(), partition: self.partition_of(&write) });
@@ -177,7 +191,9 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
         let column = |name| self.table.column(name).unwrap().id;
         let cell = |field, value, life| match field {
             Field::Plain(name) => Cell { column: column(name), path: None, value, timestamp, life },
-            Field::Tag(tag) => Cell { column: column("tags"), path: Some(int(tag)), value: Bytes::new(&[]), timestamp, life },
+            Field::Tag(tag) => {
+                Cell { column: column("tags"), path: Some(int(tag)), value: Bytes::new(&[]), timestamp, life }
+            }
             Field::Marker => unreachable!("a marker is not a cell"),
         };
         let empty = |row| Row::new(smallvec![int(row)]);
@@ -185,15 +201,24 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
         let row = match write.change.clone() {
             Change::DeletePartition => return Partition { deletion: Some(deletion), ..whole },
             Change::DeleteRange { rows } => {
-                return Partition { ranges: vec![RangeTombstone { slice: self.slice(*rows.start(), *rows.end()), deletion }], ..whole };
+                return Partition {
+                    ranges: vec![RangeTombstone { slice: self.slice(*rows.start(), *rows.end()), deletion }],
+                    ..whole
+                };
             }
             Change::DeleteRow { row } => Row { deletion: Some(deletion), ..empty(row) },
-            Change::DeleteTags { row } => Row { column_deletions: vec![(column("tags"), deletion)], ..empty(row) },
-            Change::Unset { row, field } => Row { cells: vec![cell(field, Bytes::new(&[]), Life::Deleted { at })], ..empty(row) },
+            Change::DeleteTags { row } => {
+                Row { column_deletions: vec![(column("tags"), deletion)], ..empty(row) }
+            }
+            Change::Unset { row, field } => {
+                Row { cells: vec![cell(field, Bytes::new(&[]), Life::Deleted { at })], ..empty(row) }
+            }
             Change::Set { row, field: Field::Marker, ttl, .. } => {
                 Row { marker: Some(Marker { timestamp, life: Life::with_ttl(ttl, at) }), ..empty(row) }
             }
-            Change::Set { row, field, value, ttl } => Row { cells: vec![cell(field, int(value), Life::with_ttl(ttl, at))], ..empty(row) },
+            Change::Set { row, field, value, ttl } => {
+                Row { cells: vec![cell(field, int(value), Life::with_ttl(ttl, at))], ..empty(row) }
+            }
         };
         Partition { rows: vec![Rc::new(row)], ..whole }
     }
@@ -225,7 +250,12 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
     fn restore(&mut self) {
         let table = self.table.clone();
         self.with(|store, cx| {
-            let snapshot = Snapshot { tag: "out".into(), cause: SnapshotCause::Requested, created: cx.now, expires: None };
+            let snapshot = Snapshot {
+                tag: "out".into(),
+                cause: SnapshotCause::Requested,
+                created: cx.now,
+                expires: None,
+            };
             store.take_snapshot(table.id, snapshot, true, cx);
             let Some(folder) = store.find_snapshot(table.id, "out") else { return };
             let bytes = archive::export(folder, cx).unwrap();
@@ -237,7 +267,7 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
     }
 
     fn switch_strategy(&mut self) {
-        let strategy = STRATEGIES[self.rng.usize(..STRATEGIES.len())];
+        let strategy = STRATEGIES[self.rng.u32(..4) as usize];
         run(&mut self.console, &format!("ALTER TABLE t WITH compaction = {{'class': {strategy}}};"));
         let schema: Schema = self.console.world.schema().clone();
         self.table = schema.table("ks", "t").unwrap().clone();
@@ -253,14 +283,18 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
             for partition in response.partitions.into_iter().map(|partition| partition.live(command.now)) {
                 for row in &partition.rows {
                     let mut found = |field, value| {
-                        let place = (integer(&partition.key.bytes) as i32, integer(&row.clustering[0]) as i32, field);
+                        let place =
+                            (integer(&partition.key.bytes) as i32, integer(&row.clustering[0]) as i32, field);
                         assert_eq!(live.insert(place, value), None, "{place:?} came twice");
                     };
                     row.marker.iter().for_each(|_| found(Field::Marker, 0));
                     for cell in &row.cells {
                         match (&cell.path, self.table.column_by_id(cell.column).unwrap().name.as_str()) {
                             (Some(tag), _) => found(Field::Tag(integer(tag) as i32), 0),
-                            (_, name) => found(Field::Plain(if name == "v" { "v" } else { "w" }), integer(&cell.value) as i32),
+                            (_, name) => found(
+                                Field::Plain(if name == "v" { "v" } else { "w" }),
+                                integer(&cell.value) as i32,
+                            ),
                         }
                     }
                 }
@@ -272,21 +306,30 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
 
     fn check_read(&mut self) {
         let mut expected = model::live(&self.writes, self.now.seconds().0);
-        let mut command = ReadCommand { reversed: self.rng.bool(), ..ReadCommand::all(self.table.clone(), self.now.seconds()) };
+        let mut command = ReadCommand {
+            reversed: self.rng.bool(),
+            ..ReadCommand::all(self.table.clone(), self.now.seconds())
+        };
         let (own_key, low, high) = (self.rng.i32(0..KEYS), self.rng.i32(0..ROWS), self.rng.i32(0..ROWS));
         self.check_explanation(own_key, &expected);
         let kind = self.rng.u32(..4);
-        expected.retain(|&(key, row, _), _| kind == 0 || key == own_key && [true, true, (low..=high).contains(&row), row == low][kind as usize]);
+        expected.retain(|&(key, row, _), _| {
+            kind == 0
+                || key == own_key && [true, true, (low..=high).contains(&row), row == low][kind as usize]
+        });
         if kind == 2 {
             command.rows = RowSelection::Slices(vec![self.slice(low, high)]);
         } else if kind == 3 {
             command.rows = RowSelection::Names(vec![smallvec![int(low)]]);
             command.columns = Some(vec![self.table.column("v").unwrap().id]);
         }
-        let mut live = self.read(&command, if kind == 0 { Keys::Range(KeyRange::ALL) } else { Keys::One(key(own_key)) });
+        let mut live =
+            self.read(&command, if kind == 0 { Keys::Range(KeyRange::ALL) } else { Keys::One(key(own_key)) });
         // A read that stops early vouches only for the row's existence and the columns queried.
         assert_eq!(live.is_empty(), expected.is_empty());
-        [&mut live, &mut expected].into_iter().for_each(|cells| cells.retain(|(.., field), _| kind != 3 || *field == Field::Plain("v")));
+        [&mut live, &mut expected]
+            .into_iter()
+            .for_each(|cells| cells.retain(|(.., field), _| kind != 3 || *field == Field::Plain("v")));
         assert_eq!(live, expected);
     }
 
@@ -294,8 +337,10 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
     fn check_explanation(&self, own_key: i32, expected: &Live) {
         let Some(store) = self.store.table(self.table.id) else { return };
         let copy = explain::Copy::on(NodeId(0), store, &key(own_key));
-        let view = explain::partition(&[copy], &explain::Page::first(100), self.now.seconds(), Partitioner::Murmur3);
-        let live = view.rows.iter().flat_map(|row| &row.versions).filter(|version| version.fate == Fate::Live);
+        let view =
+            explain::partition(&[copy], &explain::Page::first(100), self.now.seconds(), Partitioner::Murmur3);
+        let live =
+            view.rows.iter().flat_map(|row| &row.versions).filter(|version| version.fate == Fate::Live);
         assert!(live.clone().all(|version| !matches!(version.content, Content::Tombstone(_))));
         assert_eq!(live.count(), expected.keys().filter(|(key, ..)| *key == own_key).count(), "{view:#?}");
     }
@@ -304,8 +349,14 @@ let fraction = if ttl == 0 { 0 } else { i64::from(self.count) };
         let Some(store) = self.store.table(self.table.id) else { return };
         assert_eq!(self.store.disk.bytes_used, store.live_bytes());
         for (place, file) in store.files.iter().enumerate().filter(|(_, file)| file.level > 0) {
-            let mut same_level = store.files[..place].iter().filter(|other| other.level == file.level);
-            assert!(same_level.all(|other| !other.sstable.overlaps(&file.sstable)), "level {} overlaps", file.level);
+            let mut same_level = store.files[..place].iter().filter(|other| {
+                other.level == file.level && other.repaired_at.is_some() == file.repaired_at.is_some()
+            });
+            assert!(
+                same_level.all(|other| !other.sstable.overlaps(&file.sstable)),
+                "level {} overlaps",
+                file.level
+            );
         }
     }
 }

@@ -1,16 +1,19 @@
 //! What a real server cannot be made to show: why each file was read, and power cuts.
 
-use ringlab::protocol::storage::{CompactionReason, Fate, FileVerdict, Purge, StorageView, StorageWatch, TombstoneKind};
-use ringlab::protocol::storage::{FileId, Source};
+use ringlab::Bytes;
 use ringlab::protocol::NodeId;
+use ringlab::protocol::storage::{
+    CompactionReason, Fate, FileVerdict, Purge, StorageView, StorageWatch, TombstoneKind,
+};
+use ringlab::protocol::storage::{FileId, Source};
 use ringlab::shell::Session;
 use ringlab::view::{Scene, storage};
-use ringlab::Bytes;
 
 use super::{node, run, select};
 
 const NARROW: &str = "CREATE TABLE t (k int PRIMARY KEY, v int, w int); nodetool disableautocompaction\n";
-const WIDE: &str = "CREATE TABLE t (k int, c int, v int, PRIMARY KEY (k, c)); nodetool disableautocompaction\n";
+const WIDE: &str =
+    "CREATE TABLE t (k int, c int, v int, PRIMARY KEY (k, c)); nodetool disableautocompaction\n";
 
 /// What the inspector shows of `ks.t`, following the key 1.
 pub fn inspect(session: &Session) -> StorageView {
@@ -30,7 +33,11 @@ pub fn inspect(session: &Session) -> StorageView {
 
 /// Writes each statement to a file of its own.
 fn files(table: &str, statements: &[&str]) -> Session {
-    node(&statements.iter().fold(table.to_owned(), |script, statement| script + statement + ";\nnodetool flush\n"))
+    node(
+        &statements
+            .iter()
+            .fold(table.to_owned(), |script, statement| script + statement + ";\nnodetool flush\n"),
+    )
 }
 
 fn verdicts(session: &mut Session, query: &str) -> Vec<FileVerdict> {
@@ -42,7 +49,11 @@ const READ: FileVerdict = FileVerdict::Read { key_cache: false };
 
 #[test]
 fn a_read_asks_the_key_range_then_the_bloom_filter_then_the_key_cache() {
-    let statements = ["UPDATE t SET v = 0 WHERE k = 1", "UPDATE t SET v = 0 WHERE k IN (5, 3)", "UPDATE t SET v = 0 WHERE k = 2"];
+    let statements = [
+        "UPDATE t SET v = 0 WHERE k = 1",
+        "UPDATE t SET v = 0 WHERE k IN (5, 3)",
+        "UPDATE t SET v = 0 WHERE k = 2",
+    ];
     let mut session = files(NARROW, &statements);
     let query = "SELECT * FROM t WHERE k = 1;";
     assert_eq!(verdicts(&mut session, query), [FileVerdict::OutsideKeyRange, FileVerdict::BloomSaysNo, READ]);
@@ -53,8 +64,10 @@ fn a_read_asks_the_key_range_then_the_bloom_filter_then_the_key_cache() {
 fn a_bloom_filter_errs_about_as_often_as_its_table_allows() {
     let keys: Vec<String> = (0..1000).map(|key| key.to_string()).collect();
     let write = format!("UPDATE t SET v = 0 WHERE k IN ({})", keys.join(", "));
-    let mut session = files("CREATE TABLE t (k int PRIMARY KEY, v int) WITH bloom_filter_fp_chance = 0.1;", &[&write]);
-    (1000..2000).for_each(|key| assert_eq!(select(&mut session, &format!("SELECT * FROM t WHERE k = {key};")), ""));
+    let mut session =
+        files("CREATE TABLE t (k int PRIMARY KEY, v int) WITH bloom_filter_fp_chance = 0.1;", &[&write]);
+    (1000..2000)
+        .for_each(|key| assert_eq!(select(&mut session, &format!("SELECT * FROM t WHERE k = {key};")), ""));
     let errors = session.world.node(NodeId(0)).store.tables[0].metrics.bloom_false_positives;
     assert!((60..130).contains(&errors), "{errors} false positives in 1000");
 }
@@ -62,7 +75,8 @@ fn a_bloom_filter_errs_about_as_often_as_its_table_allows() {
 #[test]
 fn only_a_row_with_a_marker_stops_a_read_early() {
     let query = "SELECT v FROM t WHERE k = 1;";
-    let mut inserted = files(NARROW, &["INSERT INTO t (k, v, w) VALUES (1, 1, 1)", "INSERT INTO t (k, v) VALUES (1, 2)"]);
+    let mut inserted =
+        files(NARROW, &["INSERT INTO t (k, v, w) VALUES (1, 1, 1)", "INSERT INTO t (k, v) VALUES (1, 2)"]);
     assert_eq!(verdicts(&mut inserted, "SELECT * FROM t WHERE k = 1;"), [READ, READ]);
     assert_eq!(verdicts(&mut inserted, query)[1], FileVerdict::AlreadyAnswered);
     let mut updated = files(NARROW, &["UPDATE t SET v = 1 WHERE k = 1", "UPDATE t SET v = 2 WHERE k = 1"]);
@@ -71,7 +85,10 @@ fn only_a_row_with_a_marker_stops_a_read_early() {
 
 #[test]
 fn a_read_skips_files_by_clustering_and_by_partition_tombstone() {
-    let mut session = files(WIDE, &["UPDATE t SET v = 0 WHERE k = 1 AND c = 1", "UPDATE t SET v = 0 WHERE k = 1 AND c = 9"]);
+    let mut session = files(
+        WIDE,
+        &["UPDATE t SET v = 0 WHERE k = 1 AND c = 1", "UPDATE t SET v = 0 WHERE k = 1 AND c = 9"],
+    );
     let query = "SELECT * FROM t WHERE k = 1 AND c > 5;";
     assert_eq!(verdicts(&mut session, query), [READ, FileVerdict::OutsideClusteringRange]);
     run(&mut session, "DELETE FROM t WHERE k = 1;");
@@ -105,7 +122,10 @@ fn a_power_cut_loses_what_the_commit_log_has_not_synced() {
 fn a_replayed_counter_counts_once() {
     let mut session = node("sim set commitlog_sync batch\nCREATE TABLE t (k int PRIMARY KEY, n counter);");
     let add = "UPDATE t SET n = n + 2 WHERE k = 1;\n";
-    run(&mut session, &format!("{add}nodetool flush\n{add}sim crash node1\nsim start node1\n{add}nodetool compact"));
+    run(
+        &mut session,
+        &format!("{add}nodetool flush\n{add}sim crash node1\nsim start node1\n{add}nodetool compact"),
+    );
     assert_eq!(select(&mut session, "SELECT n FROM t;"), "6");
 }
 
@@ -123,12 +143,16 @@ fn size_time_and_the_commit_log_each_cause_a_flush() {
 
 #[test]
 fn the_inspector_says_what_a_tombstone_hides_and_why_it_stays() {
-    let mut session = files(WIDE, &["UPDATE t SET v = 7 WHERE k = 1 AND c = 1", "DELETE FROM t WHERE k = 1 AND c > 0"]);
+    let mut session =
+        files(WIDE, &["UPDATE t SET v = 7 WHERE k = 1 AND c = 1", "DELETE FROM t WHERE k = 1 AND c > 0"]);
     let view = inspect(&session);
     assert!(view.files[1].contents.chips[0].superseded);
     let tombstone = &view.tombstones[0];
     assert!(matches!(tombstone.version.fate, Fate::Dead(Purge::InGrace { .. })));
-    assert_eq!(tombstone.hides[0].1.fate, Fate::Hidden { by: tombstone.version.place, kind: TombstoneKind::Range });
+    assert_eq!(
+        tombstone.hides[0].1.fate,
+        Fate::Hidden { by: tombstone.version.place, kind: TombstoneKind::Range }
+    );
 
     run(&mut session, "sim wait 11d\nnodetool compact --user-defined nb-2-big-Data.db");
     let tally = inspect(&session).compaction.unwrap().merge.unwrap().tally;
@@ -142,7 +166,8 @@ fn the_inspector_says_what_a_tombstone_hides_and_why_it_stays() {
 
 #[test]
 fn an_expired_file_is_dropped_with_no_write_to_prompt_it() {
-    let table = "CREATE TABLE t (k int PRIMARY KEY) WITH compaction = {'class': 'TimeWindowCompactionStrategy'};";
+    let table =
+        "CREATE TABLE t (k int PRIMARY KEY) WITH compaction = {'class': 'TimeWindowCompactionStrategy'};";
     let mut session = files(table, &["INSERT INTO t (k) VALUES (1) USING TTL 60"]);
     run(&mut session, "sim wait 10d");
     assert_eq!(inspect(&session).file_count, 1);
@@ -163,11 +188,18 @@ fn a_fruitless_tombstone_compaction_is_not_repeated() {
 #[test]
 fn leveled_reads_fewer_files_than_size_tiered_and_writes_more() {
     let last_point = |class: &str| {
-        let mut session = node(&format!("sim set size_scale 2000\nCREATE TABLE t (k int PRIMARY KEY, v int) WITH compaction = {{'class': {class}}};"));
+        let mut session = node(&format!(
+            "sim set size_scale 2000\nCREATE TABLE t (k int PRIMARY KEY, v int) WITH compaction = {{'class': {class}}};"
+        ));
         let mut rng = ringlab::Rng::with_seed(1);
-        (0..3000).for_each(|_| drop(run(&mut session, &format!("UPDATE t SET v = 0 WHERE k = {};", rng.u32(..400)))));
+        (0..3000).for_each(|_| {
+            drop(run(&mut session, &format!("UPDATE t SET v = 0 WHERE k = {};", rng.u32(..400))))
+        });
         let history = inspect(&session).history;
-        (history.iter().map(|point| point.read).sum::<f32>() / history.len() as f32, history.last().unwrap().write)
+        (
+            history.iter().map(|point| point.read).sum::<f32>() / history.len() as f32,
+            history.last().unwrap().write,
+        )
     };
     let tiered = last_point("'SizeTieredCompactionStrategy', 'min_sstable_size': 1");
     let leveled = last_point("'LeveledCompactionStrategy', 'sstable_size_in_mb': 1");

@@ -6,7 +6,8 @@ use ringlab::{Bytes, Rng};
 use super::scenarios::inspect;
 use super::{node, refusal, run, select};
 
-const TABLE: &str = "CREATE TABLE t (k int, c text, s int static, v text, m map<int, text>, PRIMARY KEY (k, c));";
+const TABLE: &str =
+    "CREATE TABLE t (k int, c text, s int static, v text, m map<int, text>, PRIMARY KEY (k, c));";
 const FILE: &str = "ks.t-one-node1.snapshot";
 
 fn with_snapshot() -> Session {
@@ -35,7 +36,9 @@ fn a_snapshot_costs_nothing_until_its_files_are_compacted_away() {
 
 #[test]
 fn a_snapshot_with_a_ttl_goes_even_if_the_node_was_down_then() {
-    let mut session = node(&format!("{TABLE}\nsim set auto_snapshot_ttl 2h\nnodetool snapshot -t brief --ttl 1h\nTRUNCATE t;"));
+    let mut session = node(&format!(
+        "{TABLE}\nsim set auto_snapshot_ttl 2h\nnodetool snapshot -t brief --ttl 1h\nTRUNCATE t;"
+    ));
     run(&mut session, "sim wait 61m");
     assert_eq!(inspect(&session).snapshots.len(), 1);
     run(&mut session, "sim stop node1\nsim wait 1h\nsim start node1\nsim wait 1s");
@@ -45,7 +48,10 @@ fn a_snapshot_with_a_ttl_goes_even_if_the_node_was_down_then() {
 #[test]
 fn the_restore_button_brings_back_a_dropped_table_whose_columns_have_moved() {
     let mut session = with_snapshot();
-    run(&mut session, "DROP TABLE t; CREATE TABLE t (k int, c text, a int, m map<int, text>, v text, s int static, PRIMARY KEY (k, c));");
+    run(
+        &mut session,
+        "DROP TABLE t; CREATE TABLE t (k int, c text, a int, m map<int, text>, v text, s int static, PRIMARY KEY (k, c));",
+    );
     let restore = inspect(&session).snapshots[0].restore.clone().unwrap();
     run(&mut session, &restore);
     assert_eq!(select(&mut session, "SELECT s, a, v, m[1] FROM t WHERE k = 1;"), "5 null kept x");
@@ -65,9 +71,14 @@ fn a_snapshot_file_restores_on_another_cluster() {
 #[test]
 fn files_that_do_not_fit_the_table_are_refused_and_stay_in_their_snapshot() {
     let mut session = with_snapshot();
-    run(&mut session, "CREATE TABLE key (k text PRIMARY KEY); CREATE TABLE few (k int, c text, PRIMARY KEY (k, c));");
+    run(
+        &mut session,
+        "CREATE TABLE key (k text PRIMARY KEY); CREATE TABLE few (k int, c text, PRIMARY KEY (k, c));",
+    );
     let before = session.world.nodes()[0].store.state_hash();
-    assert!(refusal(&mut session, "nodetool import ks key snapshots/one").contains("their key has the types"));
+    assert!(
+        refusal(&mut session, "nodetool import ks key snapshots/one").contains("their key has the types")
+    );
     assert!(refusal(&mut session, &format!("sim upload {FILE} ks.few")).contains("it has no column s"));
     assert_eq!(refusal(&mut session, &format!("sim upload {FILE}")), "Snapshot one already exists.");
     assert_eq!(session.world.nodes()[0].store.state_hash(), before);
@@ -95,7 +106,7 @@ fn a_file_with_a_right_checksum_and_wrong_contents_is_refused_or_is_readable() {
     let (empty, mut rng, mut refused) = (node(TABLE), Rng::with_seed(1), 0);
     for _ in 0..1500 {
         let mut bytes = good.clone();
-        bytes[rng.usize(HEADER..good.len())] = rng.u8(..);
+        bytes[rng.u32(HEADER as u32..good.len() as u32) as usize] = rng.u8(..);
         let checksum = crc32fast::hash(&bytes[HEADER..]);
         bytes[HEADER - 4..HEADER].copy_from_slice(&checksum.to_be_bytes());
         let mut session = empty.clone();
@@ -104,7 +115,10 @@ fn a_file_with_a_right_checksum_and_wrong_contents_is_refused_or_is_readable() {
             refused += 1;
             continue;
         }
-        run(&mut session, "nodetool import ks t snapshots/odd\nSELECT * FROM t;\nsstabledump ks.t\nsstablemetadata ks.t\nnodetool compact");
+        run(
+            &mut session,
+            "nodetool import ks t snapshots/odd\nSELECT * FROM t;\nsstabledump ks.t\nsstablemetadata ks.t\nnodetool compact",
+        );
         assert!(inspect(&session).file_count <= 1);
     }
     assert!((500..1500).contains(&refused), "{refused} refused");
