@@ -1,5 +1,6 @@
 //! `cargo xtask`: everything that a contributor runs. Each task installs what it lacks.
 
+mod bench;
 mod build;
 mod check;
 mod setup;
@@ -18,7 +19,8 @@ Usage: cargo xtask TASK
   build [--dev]              Write pkg/. With --dev: quickly, unoptimised
   serve [--dev] [--port N]   Build, then serve pkg/ on loopback
   test                       Format, lints, types, engine tests and browser tests
-  conformance [--help]       Compare with a real Cassandra; needs Java, Maven and Python";
+  conformance [--help]       Compare with a real Cassandra; needs Java, Maven and Python
+  bench [PART...]            Measure beside sql.js and PGlite: download, rates, scaling";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -37,6 +39,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["build"] => build::package(sh, Profile::Release),
         ["build", "--dev"] => build::package(sh, Profile::Dev),
         ["serve", options @ ..] => serve(sh, options),
+        ["bench", parts @ ..] => bench::measure(sh, parts),
         ["test"] => check::everything(sh),
         ["conformance", options @ ..] => {
             Ok(cmd!(sh, "cargo run --quiet --package ringlab-referee -- {options...}").quiet().run()?)

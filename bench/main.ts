@@ -1,0 +1,129 @@
+/** `cargo xtask bench`: measures `pkg/` beside its peers in one Chromium, and prints Markdown tables. */
+
+import { cpus } from "node:os";
+
+import { chromium, type Page } from "@playwright/test";
+
+import { launchOptions } from "../js/chromium.ts";
+import { median, seconds } from "./measure.ts";
+import { serve } from "./site.ts";
+
+type InBrowser = typeof import("./browser.ts");
+
+const LOADS = 3;
+
+const site = await serve();
+const browser = await chromium.launch(launchOptions);
+
+/** With nothing cached. */
+async function onNewPage<T>(use: (page: Page) => Promise<T>): Promise<T> {
+  const page = await browser.newPage();
+  return use(page).finally(() => page.close());
+}
+
+function inBrowser<Name extends keyof InBrowser>(name: Name, rows = 0) {
+  return onNewPage(async (page) => {
+    await page.goto(site.url);
+    const call = `import("/target/bench/browser.js").then((cases) => cases.${name}(${String(rows)}))`;
+    return page.evaluate<Awaited<ReturnType<InBrowser[Name]>>>(call);
+  });
+}
+
+const whole = (value: number) => Math.round(value).toLocaleString("en");
+const times = (value: number) => `${value.toFixed(2)}x`;
+
+function print(heading: string[], rows: string[][]): void {
+  const rule = heading.map((_, column) => (column === 0 ? "---" : "--:"));
+  console.log([heading, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join(""));
+}
+
+/** Each opens a page and gets the answer to one query. */
+const FIRST_RESULTS: Record<string, (page: Page) => Promise<unknown>> = {
+  async "Ringlab, the whole page"(page) {
+    await page.goto(`${site.url}pkg/index.html`, { waitUntil: "commit" });
+    await page.waitForFunction(`document.querySelector(".ringlab[data-busy=false]")`);
+  },
+  async "sql.js"(page) {
+    await page.goto(site.url);
+    await page.addScriptTag({ url: "/node_modules/sql.js/dist/sql-wasm.js" });
+    await page.evaluate(`initSqlJs().then(({ Database }) => new Database().exec("SELECT 1"))`);
+  },
+  async PGlite(page) {
+    await page.goto(site.url);
+    const module = "/node_modules/@electric-sql/pglite/dist/index.js";
+    await page.evaluate(`import("${module}").then(({ PGlite }) => new PGlite().query("SELECT 1"))`);
+  },
+};
+
+async function download(): Promise<void> {
+  const rows: string[][] = [];
+  let files: string[][] | undefined;
+  for (const [name, open] of Object.entries(FIRST_RESULTS)) {
+    // The first visit lets the server compress the files, and shows which they are.
+    site.sent.clear();
+    await onNewPage(open);
+    const bytes = [...site.sent.values()].reduce((sum, size) => sum + size);
+    files ??= [...site.sent].map(([path, size]) => [path.slice(1), (size / 1000).toFixed(1)]);
+    site.link.slow = true;
+    const loads: number[] = [];
+    while (loads.length < LOADS) loads.push(await onNewPage((page) => seconds(() => open(page))));
+    site.link.slow = false;
+    rows.push([name, whole(bytes / 1000), `${median(loads).toFixed(2)} s`]);
+  }
+  print(["", "KB gzipped", "First result at 10 Mbit/s, 40 ms"], rows);
+  print(["File", "KB gzipped"], files ?? []);
+  console.log(`A three-node cluster answers ${whole(1000 * (await inBrowser("secondsToReady")))} ms after import.\n`);
+}
+
+async function rates(): Promise<void> {
+  const { sqlJs, oneNode, threeNodes } = await inBrowser("rates");
+  const contestants = { "sql.js": sqlJs, "Ringlab, one node": oneNode, "Ringlab, RF 3 at QUORUM": threeNodes };
+  print(
+    ["", "Inserts/s", "To sql.js", "Partition reads/s", "To sql.js"],
+    Object.entries(contestants).map(([name, { inserts, reads }]) => [
+      name,
+      whole(inserts),
+      times(inserts / sqlJs.inserts),
+      whole(reads),
+      times(reads / sqlJs.reads),
+    ]),
+  );
+}
+
+async function scaling(): Promise<void> {
+  const cost = (name: string, small: number, large: number) => [name, whole(small), whole(large), times(small / large)];
+  const memory = (name: string, ...bytes: number[]) => [name, ...bytes.map((count) => whole(count / 1e6)), ""];
+  const [small, large] = [await inBrowser("table", 100_000), await inBrowser("table", 1_000_000)];
+  print(
+    ["Rows of 100 bytes", "100,000", "1,000,000", "Cost of each"],
+    [
+      cost("`sim load`, rows/s", small.loaded, large.loaded),
+      cost("Inserts/s", small.inserts, large.inserts),
+      cost("Point reads/s", small.reads, large.reads),
+      cost("Flush and major compaction of one node, rows/s", small.compacted, large.compacted),
+      memory("Memory after the load, MB", small.loadedBytes, large.loadedBytes),
+      memory("Memory after the compaction, MB", small.compactedBytes, large.compactedBytes),
+    ],
+  );
+  const [narrow, wide] = [await inBrowser("partition", 1000), await inBrowser("partition", 100_000)];
+  print(
+    ["Rows in one flushed partition", "1,000", "100,000", "Cost of each"],
+    [
+      cost("Slices of ten rows/s", narrow.forward, wide.forward),
+      cost("Reversed slices/s", narrow.reversed, wide.reversed),
+    ],
+  );
+}
+
+const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling };
+
+try {
+  console.log(`Chromium ${browser.version()}, ${String(cpus().length)} cores of ${cpus()[0]?.model ?? "?"}\n`);
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
+    const part = PARTS[name];
+    if (!part) throw new Error(`"${name}" is not one of ${Object.keys(PARTS).join(", ")}`);
+    await part();
+  }
+} finally {
+  await browser.close();
+}

@@ -1,0 +1,54 @@
+/** What the benchmarks in the browser share. */
+
+import type { Cluster, ClusterOptions } from "../js/engine.ts";
+
+export const STATEMENTS_PER_CALL = 1000;
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+}
+
+export async function seconds(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+/** `count` literal statements, joined into calls. */
+export function calls(count: number, statement: (n: number) => string): string[] {
+  return Array.from({ length: count / STATEMENTS_PER_CALL }, (_, call) =>
+    Array.from({ length: STATEMENTS_PER_CALL }, (_, n) => statement(call * STATEMENTS_PER_CALL + n)).join("\n"),
+  );
+}
+
+/** Statements a second. `send` gives the number of rows read, which must come to `rows`. */
+export async function rate(texts: string[], rows: number, send: (text: string) => Promise<number> | number) {
+  let read = 0;
+  const taken = await seconds(async () => {
+    for (const text of texts) read += await send(text);
+  });
+  if (read !== rows) throw new Error(`expected ${String(rows)} rows, but read ${String(read)}`);
+  return (texts.length * STATEMENTS_PER_CALL) / taken;
+}
+
+/** Runs commands that must all succeed, and counts their rows. */
+export async function run(cluster: Cluster, text: string): Promise<number> {
+  let rows = 0;
+  for (const result of await cluster.run(text)) {
+    if (result.error) throw new Error(`${result.input}: ${result.error.message}`);
+    rows += result.rows?.length ?? 0;
+  }
+  return rows;
+}
+
+export function importEngine() {
+  return import(new URL("/pkg/engine.js", location.href).href) as Promise<typeof import("../js/engine.ts")>;
+}
+
+/** A cluster with a replica on every node, used at QUORUM. */
+export async function clusterWith(options: Required<Pick<ClusterOptions, "nodes">>, table: string) {
+  const cluster = await (await importEngine()).createCluster(options);
+  const replication = `{'class': 'SimpleStrategy', 'replication_factor': ${String(options.nodes)}}`;
+  await run(cluster, `CREATE KEYSPACE ks WITH replication = ${replication}; USE ks; CONSISTENCY QUORUM\n${table}`);
+  return cluster;
+}
