@@ -12,7 +12,7 @@ use super::{Edit, Outcome, options, table_names};
 use crate::cql::ast::{CreateView, Operator, Property, QualifiedName, Relation, Target, TermKind};
 use crate::cql::{quote_name, tokens};
 use crate::error::{Error, Result};
-use crate::query::lookup;
+use crate::query::{lookup, views};
 use crate::schema::{Column, ColumnKind, Keyspace, Predicate, Table, View, class_name};
 
 pub(super) const UNDELIVERED: &str = "since this value is used to TTL undelivered updates. Setting gc_grace_seconds \
@@ -45,7 +45,7 @@ impl<'a> Edit<'_, 'a> {
         add_columns(&mut view, create, &selected)?;
         check_key(create, base, &view)?;
         check_relations(&create.relations, name)?;
-        let filter: Vec<Predicate> = Err(Error::not_simulated("Materialized views are not simulated"))?;
+        let filter = views::filter(&create.relations, base, self.cx)?;
         check_filter(create, base, &view, &filter)?;
         view.options = options::create(properties)?;
         if view.options.default_time_to_live > 0 {
@@ -54,7 +54,8 @@ impl<'a> Edit<'_, 'a> {
             )));
         }
         check_name(&view, name)?;
-        let where_clause = String::new();
+        let where_clause =
+            create.relations.iter().map(views::relation_text).collect::<Vec<_>>().join(" AND ");
         let (base_name, all_columns) = (base.name.clone(), create.selectors.is_empty());
         view.view = Some(View { base: base.id, base_name, all_columns, where_clause, filter });
         self.cx.warnings.push(EXPERIMENTAL.to_owned());
@@ -172,7 +173,10 @@ fn selected_columns<'t>(create: &CreateView, base: &'t Table) -> Result<Vec<&'t 
     let mut named = Vec::new();
     for selector in &create.selectors {
         let refuse = |rule: &str| {
-            let message = format!("{rule} when defining a materialized view");
+            let message = format!(
+                "{rule} when defining a materialized view (got {})",
+                crate::query::term::text(&selector.term)
+            );
             Err(Error::invalid(message).at(selector.term.span).hint(COPIES))
         };
         match (&selector.term.kind, &selector.alias) {
