@@ -35,7 +35,9 @@ pub fn times(factor: f32) -> String {
 
 /// A sample of the line that the series at `index` is drawn with.
 pub fn swatch(index: usize) -> Html {
-    html! { <svg class="swatch" viewBox="0 0 28 8" aria-hidden="true">{ line(index, "M1 4h26".to_owned()) }</svg> }
+    html! {
+        <svg class="swatch" viewBox="0 0 28 8" aria-hidden="true">{ line(index, "M1 4h26".to_owned()) }</svg>
+    }
 }
 
 fn line(index: usize, path: String) -> Html {

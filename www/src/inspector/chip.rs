@@ -47,7 +47,9 @@ pub fn view(scene: &Scene, chip: &Chip, journey: Journey) -> Html {
             { picture.map(icon) }
             { span("chip-key", if chip.key.text.trim().is_empty() { "(blank)" } else { &chip.key.text }) }
             { suffix.map(|suffix| span("chip-note", &suffix)) }
-            if buried { <span class="chip-dead">{ icon(icon::TOMBSTONE) }{ thousands(chip.tombstones.into()) }</span> }
+            if buried {
+                <span class="chip-dead">{ icon(icon::TOMBSTONE) }{ thousands(chip.tombstones.into()) }</span>
+            }
         </button>
     }
 }

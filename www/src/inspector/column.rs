@@ -85,12 +85,17 @@ fn log_entry(scene: &Scene, entry: &LogEntry, new: bool) -> Html {
     let journey = Journey { id: Some(id), from: new.then(|| "ring".to_owned()), turn: 0, exit: true };
     if scene.frame.table.as_ref() != Some(&entry.table) {
         return html! {
-            <span class="chip foreign" title={entry.table.to_string()} data-motion={journey.id} data-from={journey.from}>
+            <span class="chip foreign" title={entry.table.to_string()} data-motion={journey.id}
+                data-from={journey.from}>
                 { span("chip-key", &format!("{}: {}", entry.table.table, entry.chip.key.text)) }
             </span>
         };
     }
-    html! { <span class={if entry.synced { "logged" } else { "logged unsynced" }}>{ chip::view(scene, &entry.chip, journey) }</span> }
+    html! {
+        <span class={if entry.synced { "logged" } else { "logged unsynced" }}>
+            { chip::view(scene, &entry.chip, journey) }
+        </span>
+    }
 }
 
 fn memtable(scene: &Scene) -> Html {
@@ -98,9 +103,10 @@ fn memtable(scene: &Scene) -> Html {
     let partitions = memtable.contents.partitions;
     let replayed = scene.happened(|event| matches!(event, StorageEvent::Replayed { .. }));
     let chips = chip::contents(scene, &memtable.contents, &|_, chip| {
-        let written = scene.events.iter().any(
-            |event| matches!(event, StorageEvent::Memorized { chip: new, .. } if new.key.bytes == chip.key.bytes),
-        );
+        let written = scene.events.iter().any(|event| match event {
+            StorageEvent::Memorized { chip: new, .. } => new.key.bytes == chip.key.bytes,
+            _ => false,
+        });
         let entry =
             scene.storage.commit_log.entries.iter().rfind(|entry| entry.chip.key.bytes == chip.key.bytes);
         let from = entry.map_or("commit-log".to_owned(), |entry| format!("log/{}", entry.position));
@@ -111,12 +117,13 @@ fn memtable(scene: &Scene) -> Html {
             exit: false,
         }
     });
+    let empty = if scene.is_running(scene.frame.node) { "Empty." } else { "Nothing: the node is down." };
     let open = scene.watch.storage.source == Some(Source::Memtable);
     let toggle = scene.click(Action::Open((!open).then_some(Source::Memtable), 0));
     let body = html! {
         <>
             if partitions == 0 {
-                { block("chips", [note(if scene.is_running(scene.frame.node) { "Empty." } else { "Nothing: the node is down." })]) }
+                { block("chips", [note(empty)]) }
             } else {
                 { chips }
             }

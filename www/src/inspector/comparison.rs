@@ -23,7 +23,8 @@ const WORKLOADS: [(&str, &str); 4] = [
 const STRATEGIES: [(&str, &str); 4] = [
     ("stcs", "'class': 'SizeTieredCompactionStrategy'"),
     ("lcs", "'class': 'LeveledCompactionStrategy'"),
-    ("twcs", "'class': 'TimeWindowCompactionStrategy'"),
+    ("twcs", "'class': 'TimeWindowCompactionStrategy', 'compaction_window_unit': 'HOURS', \
+     'compaction_window_size': 4"),
     ("ucs", "'class': 'UnifiedCompactionStrategy'"),
 ];
 
@@ -41,6 +42,7 @@ pub fn view(scene: &Scene) -> Html {
         tables = all.iter().filter(|table| !table.history.is_empty()).take(MOST_TABLES).collect();
     }
     let script = scene.frame.table.as_ref().map(|table| script(&table.keyspace, &prefix, workload));
+    let rivals = tables.iter().enumerate().map(|(index, table)| rival(scene, index, table));
     let options = WORKLOADS.map(|(_, name)| name.to_owned());
     let series: Vec<Series> =
         tables.iter().map(|it| Series { name: &it.table.table, points: &it.history }).collect();
@@ -51,10 +53,13 @@ pub fn view(scene: &Scene) -> Html {
                 { scene.command(icon::PLAY, label, script) }
             </div>
             if tables.len() < 2 {
-                <p class="lead">{ "No strategy is best at everything. This makes four tables that differ only in their strategy, and gives each the same writes." }</p>
+                <p class="lead">
+                    { "No strategy is best at everything. This makes four tables that differ only in their \
+                       strategy, and gives each the same writes." }
+                </p>
             } else {
                 { charts::view(&series) }
-                { block("rivals", tables.iter().enumerate().map(|(index, table)| rival(scene, index, table))) }
+                { block("rivals", rivals) }
                 { note("Lower is better on all three.") }
             }
         </>
@@ -62,13 +67,16 @@ pub fn view(scene: &Scene) -> Html {
 }
 
 fn script(keyspace: &str, prefix: &str, workload: &str) -> String {
-    let mut script = String::new();
+    // A node's tables share its memtable space, so each load starts and ends with none in use.
+const FLUSH: &str = "nodetool -h all flush\n";
+let mut script = FLUSH.to_owned();
     for (suffix, options) in STRATEGIES {
         let table = format!("\"{keyspace}\".{prefix}{suffix}");
         let columns = "sensor int, at int, reading int, PRIMARY KEY (sensor, at)";
         writeln!(script, "CREATE TABLE IF NOT EXISTS {table} ({columns}) WITH compaction = {{{options}}};")
             .ok();
         writeln!(script, "sim load {table} --rows {ROWS} --workload {workload}").ok();
+script.push_str(FLUSH);
     }
     script
 }
@@ -81,7 +89,9 @@ fn rival(scene: &Scene, index: usize, table: &TableHistory) -> Html {
     });
     html! {
         <section class="rival" data-table={table.table.table.clone()}>
-            <header>{ swatch(index) }<h3>{ table.strategy.kind.label() }</h3>{ span("minor", &table.table.table) }</header>
+            <header>
+                { swatch(index) }<h3>{ table.strategy.kind.label() }</h3>{ span("minor", &table.table.table) }
+            </header>
             { block("rival-scores", scores) }
             { strategy::groups(&table.strategy, &table.files, scene, false) }
         </section>

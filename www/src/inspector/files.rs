@@ -79,9 +79,10 @@ fn sstable(scene: &Scene, file: &FileView) -> Html {
         }),
         ..Journey::default()
     });
-    let imported = scene.events.iter().any(
-        |event| matches!(event, StorageEvent::Added { files, .. } if files.iter().any(|new| new.id == file.id)),
-    );
+    let imported = scene.events.iter().any(|event| match event {
+        StorageEvent::Added { files, .. } => files.iter().any(|new| new.id == file.id),
+        _ => false,
+    });
     html! {
         <div class={classes!("sstable", file.compacting.then_some("compacting"))} data-file={name.clone()}
             data-motion={name.clone()} data-from={imported.then_some("snapshots")} data-exit="">
@@ -119,7 +120,8 @@ fn compacted_from(scene: &Scene, file: FileId) -> Option<Vec<FileId>> {
 
 fn verdict(read: &FileRead, turn: usize) -> Html {
     html! {
-        <div class="file-verdict" data-motion={format!("verdict/{}", read.id)} data-turn={turn.min(55).to_string()}>
+        <div class="file-verdict" data-motion={format!("verdict/{}", read.id)}
+            data-turn={turn.min(55).to_string()}>
             { read::verdict(read.verdict) }
         </div>
     }

@@ -22,7 +22,10 @@ pub fn view(scene: &Scene) -> Html {
         let compact = scene.nodetool("compact").filter(|_| scene.storage.file_count > 0);
         return html! {
             <>
-                <p class="lead">{ "Nothing has been compacted here yet. Compaction merges files into new ones, and keeps only the newest version of each cell." }</p>
+                <p class="lead">
+                    { "Nothing has been compacted here yet. Compaction merges files into new ones, and \
+                       keeps only the newest version of each cell." }
+                </p>
                 { block("moves", [scene.command(icon::MERGE, "Merge all files", compact)]) }
                 { super::strategy::groups(&scene.storage.strategy, &scene.storage.files, scene, true) }
             </>
@@ -48,7 +51,8 @@ pub fn view(scene: &Scene) -> Html {
                 <b>{ "Why these files: " }</b>{ format!("{}.", compaction.reason) }
             </p>
             { compaction.merge.as_ref().map(|merge| tally(compaction, merge)) }
-            <div class={classes!("merge", merging.then_some("playing"))} style={format!("--inputs:{}", columns.len().max(1))}
+            <div class={classes!("merge", merging.then_some("playing"))}
+                style={format!("--inputs:{}", columns.len().max(1))}
                 data-finished={compaction.finished.to_string()}>
                 { heads(scene, compaction, &columns) }
                 { match &compaction.merge {
@@ -86,7 +90,9 @@ fn heads(scene: &Scene, compaction: &CompactionView, columns: &[&[FileBrief]]) -
             { for inputs }
             <div class="merge-file merge-output">
                 { output }
-                if compaction.finished && !compaction.outputs.is_empty() { { signed("good", icon::CHECK, "live") } }
+                if compaction.finished && !compaction.outputs.is_empty() {
+                    { signed("good", icon::CHECK, "live") }
+                }
             </div>
         </div>
     }

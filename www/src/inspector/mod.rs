@@ -129,12 +129,16 @@ impl Component for Inspector {
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
         let scene = Scene::new(props, self);
-        let picture = self.showing.picture.zip(props.overlay.cast::<Element>());
+        let picture = self
+            .showing
+            .picture
+            .zip(props.overlay.cast::<Element>())
+            .map(|(picture, host)| create_portal(picture::view(&scene, picture, &self.picture), host));
         html! {
             <>
                 <div class="inspector" ref={&self.column}>{ column::view(&scene) }</div>
                 <div class="ghosts" aria-hidden="true" inert=true ref={&self.ghosts}></div>
-                { picture.map(|(picture, host)| create_portal(picture::view(&scene, picture, &self.picture), host)) }
+                { picture }
             </>
         }
     }

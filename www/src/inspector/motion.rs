@@ -4,7 +4,7 @@
 //! | Attribute | Means |
 //! |---|---|
 //! | `data-motion` | Its identity from one frame to the next |
-//! | `data-from` | In this step it comes from the first of these identities that exists, or else from the ring |
+//! | `data-from` | In this step it comes from the first of these that exists, or else from the ring |
 //! | `data-turn` | It sets out when this percentage of the step has passed |
 //! | `data-exit` | When it goes, a copy is left to drop away |
 
@@ -85,7 +85,9 @@ impl Motion {
             let (x, y) = (offset.0 - carried.0, offset.1 - carried.1);
             if (x, y, opacity) != (0, 0, 1) {
                 let frames = format!(
-                    r#"[{{"translate":"{x}px {y}px","opacity":{opacity},"zIndex":3}},{{"opacity":1,"offset":0.15}},{{"translate":"0 0","zIndex":3}}]"#
+                    r#"[{{"translate":"{x}px {y}px","opacity":{opacity},"zIndex":3}},
+                        {{"opacity":1,"offset":0.15}},
+                        {{"translate":"0 0","zIndex":3}}]"#
                 );
                 self.start(&spot.element, &frames, millis);
             }

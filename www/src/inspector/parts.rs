@@ -127,7 +127,8 @@ pub fn disk(disk: DiskView) -> Html {
         });
     html! {
         <div class="disk" data-testid="disk" data-live={disk.data.to_string()}
-            data-tombstones={disk.tombstones.to_string()} data-snapshot-only={disk.snapshots_only.to_string()}>
+            data-tombstones={disk.tombstones.to_string()}
+            data-snapshot-only={disk.snapshots_only.to_string()}>
             { block("disk-bar", bar) }
             { block("disk-legend", legend) }
         </div>

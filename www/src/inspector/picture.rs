@@ -108,7 +108,8 @@ pub fn tabs(scene: &Scene) -> Html {
 
 fn tab(scene: &Scene, sign: Html, label: &'static str, pressed: bool, opens: Option<Picture>) -> Html {
     html! {
-        <button type="button" aria-pressed={if pressed { "true" } else { "false" }} onclick={scene.click(Action::Show(opens))}>
+        <button type="button" aria-pressed={if pressed { "true" } else { "false" }}
+            onclick={scene.click(Action::Show(opens))}>
             { sign }{ label }
         </button>
     }
@@ -127,6 +128,7 @@ pub fn view(scene: &Scene, picture: Picture, root: &NodeRef) -> Html {
     let frame = scene.frame;
     let table = frame.table.as_ref().map_or("no table".to_owned(), ToString::to_string);
     let subject = if picture == Picture::Replicas { table } else { format!("{table} on {}", frame.node) };
+    let close = scene.click(Action::Show(None));
     let send = scene.send.clone();
     let onkeydown = move |key: KeyboardEvent| {
         if key.key() == "Escape" {
@@ -142,13 +144,14 @@ pub fn view(scene: &Scene, picture: Picture, root: &NodeRef) -> Html {
             <header>
                 <h2>{ picture.title() }</h2>
                 { span("minor", &subject) }
-                { button("button small", Some(icon::CROSS), "Back to the ring", Some(scene.click(Action::Show(None)))) }
+                { button("button small", Some(icon::CROSS), "Back to the ring", Some(close)) }
             </header>
             if COMPACTION_TABS.iter().any(|(view, _)| *view == picture) {
                 <div class="tabs" role="group" aria-label="Views of compaction">{ for views }</div>
             }
             <>
-                <div class="picture-body" key={name} tabindex="0" role="group" aria-label={format!("{} in detail", picture.title())}>
+                <div class="picture-body" key={name} tabindex="0" role="group"
+                    aria-label={format!("{} in detail", picture.title())}>
                     { body }
                 </div>
             </>

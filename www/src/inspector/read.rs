@@ -3,11 +3,10 @@
 use ringlab_protocol::storage::{Fate, FileRead, FileVerdict, PartitionView, ReadReport};
 use yew::prelude::*;
 
-use super::chip::Journey;
 use super::files::bloom;
-use super::parts::{block, figures, heading, note, signed, source_name, span};
+use super::parts::{block, figures, heading, note, signed, span};
 use super::scene::Scene;
-use super::version::{lines, pill, without_plain_markers};
+use super::version::{lines, located, without_plain_markers};
 use crate::icon::{self, icon};
 use crate::widgets::thousands;
 
@@ -46,7 +45,10 @@ pub fn view(scene: &Scene) -> Html {
         let scan = table.map(|table| format!("SELECT * FROM {} LIMIT 20;", table.cql_name));
         return html! {
             <>
-                <p class="lead">{ "This node has not read from this table yet. Run a SELECT to see which files it opens, and why it skips the rest." }</p>
+                <p class="lead">
+                    { "This node has not read from this table yet. Run a SELECT to see which files it \
+                       opens, and why it skips the rest." }
+                </p>
                 { block("moves", [scene.command(icon::SEARCH, "Read some rows", scan)]) }
             </>
         };
@@ -57,15 +59,21 @@ pub fn view(scene: &Scene) -> Html {
         .key
         .as_ref()
         .map_or("A scan of a range of tokens.".to_owned(), |key| format!("A read of {}.", key.text));
+    let probes = report.files.iter().enumerate().map(|(index, file)| probe(scene, report, file, index + 1));
     let gates = GATES.iter().map(|name| span("", name));
     html! {
         <>
             <div class="reading" key={serial} style={format!("--beat:{beat}ms")}>
-                <p class="lead"><b>{ subject }</b>{ " Any file may hold part of the answer, so cheap checks rule out all that they can." }</p>
+                <p class="lead">
+                    <b>{ subject }</b>{ " Any file may hold part of the answer, so cheap checks rule out \
+                        all that they can." }
+                </p>
                 { totals(report) }
                 { memory(report) }
-                if !report.files.is_empty() { { block("probe probe-heads", [span("", ""), block("gates", gates)]) } }
-                { for report.files.iter().enumerate().map(|(index, file)| probe(scene, report, file, index + 1)) }
+                if !report.files.is_empty() {
+                    { block("probe probe-heads", [span("", ""), block("gates", gates)]) }
+                }
+                { for probes }
                 { report.versions.as_ref().map(wade) }
             </div>
         </>
@@ -133,14 +141,15 @@ fn wade(partition: &PartitionView) -> Html {
     }
     let rows = lines.iter().enumerate().map(|(index, line)| {
         let live = line.versions.iter().any(|version| version.fate == Fate::Live);
-        let versions = without_plain_markers(&line.versions).into_iter().map(|version| {
-            block("remains", [pill(version, Journey::default()), span("minor", &source_name(version.place.source))])
-        });
+        let versions = without_plain_markers(&line.versions).into_iter().map(|version| located(version, ""));
+        let (class, sign, outcome) =
+            if live { ("good", icon::CHECK, "live") } else { ("dead", icon::TOMBSTONE, "passed over") };
         html! {
-            <div class="wade" data-live={live.to_string()} style={format!("--turn:{}", index * 100 / lines.len())}>
+            <div class="wade" data-live={live.to_string()}
+                style={format!("--turn:{}", index * 100 / lines.len())}>
                 { span("stone-key", if line.label.is_empty() { &partition.key.text } else { &line.label }) }
                 { block("chips", versions) }
-                { if live { signed("good", icon::CHECK, "live") } else { signed("dead", icon::TOMBSTONE, "passed over") } }
+                { signed(class, sign, outcome) }
             </div>
         }
     });

@@ -23,12 +23,20 @@ pub fn view(scene: &Scene) -> Html {
     html! {
         <>
             <div class="following">
-                <p class="lead"><b>{ &followed.key.text }</b>{ " " }{ span("minor", &format!("token {}", followed.key.token)) }</p>
+                <p class="lead">
+                    <b>{ &followed.key.text }</b>{ " " }
+                    { span("minor", &format!("token {}", followed.key.token)) }
+                </p>
                 { button("button small", None, "Choose another", Some(scene.click(Action::Follow(None)))) }
             </div>
             { agreement(followed) }
             <table class="copies">
-                <thead><tr><th scope="col">{ "Cell" }</th>{ for followed.copies.iter().map(|copy| head(scene, copy)) }</tr></thead>
+                <thead>
+                    <tr>
+                        <th scope="col">{ "Cell" }</th>
+                        { for followed.copies.iter().map(|copy| head(scene, copy)) }
+                    </tr>
+                </thead>
                 { for merged.rows.iter().map(|row| row_group(scene, followed, row)) }
             </table>
             if merged.offset > 0 || merged.more {
@@ -38,7 +46,9 @@ pub fn view(scene: &Scene) -> Html {
                     merged.more.then(|| turn(merged.offset + ROWS_PER_PAGE)),
                 ) }
             }
-            if !merged.rows.is_empty() { { note("Open a version for its timestamp, its TTL and what hides it.") } }
+            if !merged.rows.is_empty() {
+                { note("Open a version for its timestamp, its TTL and what hides it.") }
+            }
         </>
     }
 }
@@ -54,7 +64,10 @@ fn offer(scene: &Scene) -> Html {
     });
     html! {
         <>
-            <p class="lead">{ "Choose a partition to see every version of it on every replica: a row of a result, or a name in a memtable or an opened file." }</p>
+            <p class="lead">
+                { "Choose a partition to see every version of it on every replica: a row of a result, or a \
+                   name in a memtable or an opened file." }
+            </p>
             { block("moves", keys) }
         </>
     }
@@ -81,7 +94,8 @@ fn agreement(followed: &Followed) -> Html {
             "zombie",
             icon::WARNING,
             format!(
-                "{names} missed a delete. If the tombstone is purged before a repair, the deleted data comes back."
+                "{names} missed a delete. If the tombstone is purged before a repair, the deleted data \
+                 comes back."
             ),
         ),
         _ => (
@@ -113,7 +127,8 @@ fn head(scene: &Scene, copy: &NodeCopy) -> Html {
     };
     let down = if scene.is_running(copy.node) { "" } else { " · down" };
     html! {
-        <th scope="col" style={node_colour(copy.node)} data-node={copy.node.to_string()} data-stale={copy.stale.to_string()}>
+        <th scope="col" style={node_colour(copy.node)} data-node={copy.node.to_string()}
+            data-stale={copy.stale.to_string()}>
             { span("copy-node", &format!("{}{down}", copy.node)) }{ standing }
         </th>
     }
@@ -140,7 +155,11 @@ fn row_group(scene: &Scene, followed: &Followed, row: &RowView) -> Html {
     html! {
         <tbody>
             if !label.is_empty() || row.omitted > 0 {
-                <tr><th class="copies-row" scope="rowgroup" colspan={(followed.copies.len() + 1).to_string()}>{ label }{ omitted }</th></tr>
+                <tr>
+                    <th class="copies-row" scope="rowgroup" colspan={(followed.copies.len() + 1).to_string()}>
+                        { label }{ omitted }
+                    </th>
+                </tr>
             }
             { for cells }
         </tbody>
@@ -165,7 +184,9 @@ fn cell(scene: &Scene, copy: &NodeCopy, scope: &Scope, rivals: &[Version]) -> Ht
     html! {
         <td data-node={copy.node.to_string()} data-differs={lacks_winner.to_string()}>
             { for versions }
-            if lacks_winner { { signed("held", icon::WARNING, if own.is_empty() { "missing" } else { "lacks the winner" }) } }
+            if lacks_winner {
+                { signed("held", icon::WARNING, if own.is_empty() { "missing" } else { "lacks the winner" }) }
+            }
         </td>
     }
 }
@@ -181,6 +202,8 @@ fn details(scene: &Scene, version: &Version, local: &Version, wins: bool) -> Htm
         ("On this node", Some(local.fate.to_string())),
         ("Among replicas", beaten_on(version).map(|node| format!("{} on {node}", version.fate))),
     ];
+    let outcome =
+        if wins { signed("good", icon::CHECK, "wins") } else { span("minor", fate_name(version.fate)) };
     // The table's first column already names the cell.
     let mut shown = Version { fate: local.fate, ..version.clone() };
     if !is_tombstone {
@@ -191,7 +214,7 @@ fn details(scene: &Scene, version: &Version, local: &Version, wins: bool) -> Htm
             <summary>
                 { pill(&shown, Journey::default()) }
                 { span("minor", &source_name(version.place.source)) }
-                { if wins { signed("good", icon::CHECK, "wins") } else { span("minor", fate_name(version.fate)) } }
+                { outcome }
             </summary>
             { facts_list(&facts) }
         </details>

@@ -47,9 +47,11 @@ pub fn card(scene: &Scene) -> Html {
     let older = snapshots.len().saturating_sub(MOST_IN_COLUMN);
     let body = html! {
         <>
-            if older > 0 { { note(&count(older as u64, "earlier snapshot")) } }
-            { for snapshots[older..].iter().map(|snapshot| line(scene, snapshot)) }
-            if snapshots.is_empty() { { note("None. A snapshot copies nothing: it gives each file a second name.") } }
+            { for snapshots.iter().take(MOST_IN_COLUMN).map(|snapshot| line(scene, snapshot)) }
+            if older > 0 { { note(&format!("And {}.", count(older as u64, "older snapshot"))) } }
+            if snapshots.is_empty() {
+                { note("None. A snapshot copies nothing: it gives each file a second name.") }
+            }
             { disk(scene.storage.disk) }
         </>
     };
@@ -57,8 +59,9 @@ pub fn card(scene: &Scene) -> Html {
 }
 
 fn is_new(scene: &Scene, snapshot: &SnapshotView) -> bool {
-    scene.events.iter().any(|event| {
-        matches!(event, StorageEvent::SnapshotTaken { table, tag, .. } if *tag == snapshot.tag && *table == snapshot.table)
+    scene.events.iter().any(|event| match event {
+        StorageEvent::SnapshotTaken { table, tag, .. } => *tag == snapshot.tag && *table == snapshot.table,
+        _ => false,
     })
 }
 
@@ -70,7 +73,8 @@ fn line(scene: &Scene, snapshot: &SnapshotView) -> Html {
     });
     let more = snapshot.links.len().saturating_sub(MOST_NAMES);
     html! {
-        <div class="snapshot" data-tag={snapshot.tag.clone()} data-true-bytes={snapshot.true_bytes.to_string()}
+        <div class="snapshot" data-tag={snapshot.tag.clone()}
+            data-true-bytes={snapshot.true_bytes.to_string()}
             data-motion={id.clone()} data-exit="">
             <div class="chips">
                 { span("snapshot-tag", &snapshot.tag) }
@@ -84,7 +88,8 @@ fn line(scene: &Scene, snapshot: &SnapshotView) -> Html {
 
 fn name(link: &LinkView, id: String, from: Option<String>) -> Html {
     html! {
-        <span class="link-name" data-file={link.file.to_string()} data-retired={link.live.is_none().to_string()}
+        <span class="link-name" data-file={link.file.to_string()}
+            data-retired={link.live.is_none().to_string()}
             data-motion={id} data-from={from}>
             { icon(if link.live.is_some() { LINK } else { super::parts::LOCK }) }{ link.file.to_string() }
         </span>
@@ -148,7 +153,7 @@ fn inodes<'a>(scene: &Scene<'a>, directories: &[Directory<'a>]) -> Vec<Inode<'a>
 
 pub fn view(scene: &Scene) -> Html {
     let storage = scene.storage;
-    let snapshots = storage.snapshots.iter().rev();
+    let snapshots = storage.snapshots.iter();
     let mut directories: Vec<_> =
         snapshots.map(|snapshot| Directory { snapshot: Some(snapshot), links: &snapshot.links }).collect();
     if !storage.backups.is_empty() {
@@ -168,11 +173,15 @@ pub fn view(scene: &Scene) -> Html {
     }
     html! {
         <>
-            <p class="lead">{ "A snapshot is a second set of names for the same bytes. The bytes stay until their last name goes." }</p>
+            <p class="lead">
+                { "A snapshot is a second set of names for the same bytes. The bytes stay until their \
+                   last name goes." }
+            </p>
             { disk(storage.disk) }
             { block("moves", [take_button(scene), upload_button(scene)]) }
             <div class="links" style={sizes}>
-                { span("links-title", "The table's names") }<i></i>{ span("links-title", "Bytes on disk") }<i></i>
+                { span("links-title", "The table's names") }<i></i>
+                { span("links-title", "Bytes on disk") }<i></i>
                 { span("links-title", "Snapshots' names") }
                 { live_directory(scene, &inodes) }
                 { live_wires(&inodes) }
@@ -187,7 +196,11 @@ pub fn view(scene: &Scene) -> Html {
 fn live_directory(scene: &Scene, inodes: &[Inode]) -> Html {
     let table = scene.frame.table.as_ref().map(|table| format!("{}/", table.table)).unwrap_or_default();
     let names = inodes.iter().filter_map(|inode| inode.live).map(|file| {
-        html! { <div class="directory-name" data-motion={format!("name/{file}")} data-exit="">{ span("link-name", &file.to_string()) }</div> }
+        html! {
+            <div class="directory-name" data-motion={format!("name/{file}")} data-exit="">
+                { span("link-name", &file.to_string()) }
+            </div>
+        }
     });
     let head = block(
         "directory-head",
@@ -198,7 +211,8 @@ fn live_directory(scene: &Scene, inodes: &[Inode]) -> Html {
 
 fn inode_box(scene: &Scene, inode: &Inode) -> Html {
     html! {
-        <div class="inode" data-retired={inode.live.is_none().to_string()} data-names={inode.names.to_string()}
+        <div class="inode" data-retired={inode.live.is_none().to_string()}
+            data-names={inode.names.to_string()}
             data-motion={format!("inode/{}", inode.number)} data-exit="">
             <header>
                 { span("file-name", &size(inode.bytes)) }
@@ -231,7 +245,8 @@ fn directory_box(scene: &Scene, directory: &Directory, inodes: &[Inode]) -> Html
     });
     html! {
         <div class="directory" data-tag={tag.to_owned()} style={format!("height:{}px", directory.height())}
-            data-motion={format!("directory/{tag}")} data-exit="" title={directory.snapshot.map(|it| origin(scene, it))}>
+            data-motion={format!("directory/{tag}")} data-exit=""
+            title={directory.snapshot.map(|it| origin(scene, it))}>
             { block("directory-head", [signed("", FOLDER, tag), note(&summary)]) }
             { for names }
             { directory.snapshot.map(|snapshot| actions(scene, snapshot)) }
@@ -274,7 +289,9 @@ fn block_middle(index: usize) -> usize {
 
 fn wires(paths: Vec<Html>) -> Html {
     // One unit high and overflowing: only the width is stretched.
-    html! { <svg class="wires" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">{ paths }</svg> }
+    html! {
+        <svg class="wires" viewBox="0 0 100 1" preserveAspectRatio="none" aria-hidden="true">{ paths }</svg>
+    }
 }
 
 fn live_wires(inodes: &[Inode]) -> Html {

@@ -50,15 +50,18 @@ fn rule(kind: StrategyKind) -> (&'static str, &'static str) {
         ),
         StrategyKind::Leveled => (
             "Leveled. ",
-            "Past level 0, the files of a level never overlap, so a read needs at most one from each. A full level pushes a file into the next.",
+            "Past level 0, the files of a level never overlap, so a read needs at most one from each. A \
+             full level pushes a file into the next.",
         ),
         StrategyKind::TimeWindow => (
             "Time-window. ",
-            "A file belongs to the window of its newest write, and windows never mix, so expired data can go a whole file at a time.",
+            "A file belongs to the window of its newest write, and windows never mix, so expired data can \
+             go a whole file at a time.",
         ),
         StrategyKind::Unified => (
             "Unified. ",
-            "A file's level comes from its density. Enough files over the same tokens merge, and the output is cut at shard boundaries.",
+            "A file's level comes from its density. Enough files over the same tokens merge, and the \
+             output is cut at shard boundaries.",
         ),
     }
 }
@@ -182,9 +185,12 @@ impl Blocks<'_> {
         };
         let name = file.id.to_string();
         html! {
-            <span class={classes!("slab", file.compacting.then_some("compacting"), expired.then_some("dead"))} {style}
-                data-file={name.clone()} title={format!("{name}, {}{}", size(file.bytes), expiry.unwrap_or_default())}
-                data-motion={self.moving.then(|| format!("slab/{name}"))} data-exit={self.moving.then_some("")}>
+            <span class={classes!("slab", file.compacting.then_some("compacting"), expired.then_some("dead"))}
+                {style}
+                data-file={name.clone()}
+                title={format!("{name}, {}{}", size(file.bytes), expiry.unwrap_or_default())}
+                data-motion={self.moving.then(|| format!("slab/{name}"))}
+                data-exit={self.moving.then_some("")}>
                 <span class="slab-name">{ sign.map(icon) }{ &name }</span>
             </span>
         }

@@ -4,10 +4,10 @@ use ringlab_protocol::storage::{Content, Fate, Purge, Source, TombstoneKind, Tom
 use ringlab_protocol::{Timestamp, plural};
 use yew::prelude::*;
 
-use super::chip::{Journey, identity};
-use super::parts::{LOCK, block, count, heading, note, relative, seconds_words, signed, source_name, span};
+use super::chip::identity;
+use super::parts::{LOCK, block, count, heading, note, relative, seconds_words, signed, span};
 use super::scene::{Action, Scene};
-use super::version::{kind_name, pill, scope_label};
+use super::version::{kind_name, located, scope_label};
 use crate::icon;
 use crate::widgets::percent;
 
@@ -33,7 +33,8 @@ pub fn summary(scene: &Scene, in_memory: bool) -> Html {
     };
     let text = format!("{}: {} · {}", first.key.text, title(first), first.version.fate);
     html! {
-        <button type="button" class="countdown" onclick={scene.click(Action::Show(Some(super::Picture::Tombstones)))}>
+        <button type="button" class="countdown"
+            onclick={scene.click(Action::Show(Some(super::Picture::Tombstones)))}>
             { signed("", icon::TOMBSTONE, &text) }
         </button>
     }
@@ -50,10 +51,12 @@ pub fn view(scene: &Scene) -> Html {
     let storage = scene.storage;
     let grace = seconds_words(storage.gc_grace_seconds);
     let lead = match storage.tombstone_count {
-        0 => "No tombstones here. A delete cannot erase anything from a file, so it writes a marker over the data."
+        0 => "No tombstones here. A delete cannot erase anything from a file, so it writes a marker \
+            over the data."
             .to_owned(),
         many => format!(
-            "{} here. Each is kept for gc_grace ({grace}), so that a replica that missed the delete can still learn of it.",
+            "{} here. Each is kept for gc_grace ({grace}), so that a replica that missed the delete can \
+             still learn of it.",
             count(many, "tombstone")
         ),
     };
@@ -115,16 +118,19 @@ fn grave(scene: &Scene, tombstone: &TombstoneView) -> Html {
     let place = format!("grave/{scope}/{}/{}", version.column, version.timestamp.0);
     let (stage, sign, verdict) = standing(tombstone);
     html! {
-        <article class="grave" data-key={tombstone.key.text.clone()} data-kind={kind_name(kind)} data-stage={stage}
+        <article class="grave" data-key={tombstone.key.text.clone()} data-kind={kind_name(kind)}
+            data-stage={stage}
             data-motion={identity(&place, &tombstone.key)} data-exit="">
-            <button type="button" class="stone" onclick={scene.click(Action::Follow(Some(tombstone.key.bytes.clone())))}>
+            <button type="button" class="stone"
+                onclick={scene.click(Action::Follow(Some(tombstone.key.bytes.clone())))}>
                 { cover(kind) }
                 { span("stone-key", &tombstone.key.text) }
                 { span("stone-scope", format!("{scope} {}", version.column).trim()) }
             </button>
             <div class="grave-story">
                 <div class="grave-title">
-                    <b>{ title(tombstone) }</b>{ " " }{ span("minor", &format!("in {}", version.place.source)) }
+                    <b>{ title(tombstone) }</b>{ " " }
+                    { span("minor", &format!("in {}", version.place.source)) }
                     { span("grave-clock", &clock(tombstone, scene.now)) }
                 </div>
                 { track(tombstone, scene) }
@@ -184,10 +190,7 @@ fn buried(tombstone: &TombstoneView) -> Html {
     if tombstone.hides.is_empty() {
         return block("buried", [span("minor", "Hides nothing on this node, but may on another replica.")]);
     }
-    let hidden = tombstone.hides.iter().map(|(scope, version)| {
-        let place = format!("{} in {}", scope_label(scope), source_name(version.place.source));
-        block("remains", [pill(version, Journey::default()), span("minor", &place)])
-    });
+    let hidden = tombstone.hides.iter().map(|(scope, version)| located(version, scope_label(scope)));
     block("buried", std::iter::once(span("buried-name", "hides")).chain(hidden))
 }
 
@@ -206,7 +209,10 @@ fn purged(scene: &Scene) -> Html {
     html! {
         <div class="purged" data-testid="purged" data-motion="purged" data-turn="30">
             { block("plots", gone.map(|partition| block("plot", [span("stone-key", &partition.key.text)]))) }
-            <p><b>{ text }</b>{ " Nothing now remembers the delete: a replica that missed it can bring the data back." }</p>
+            <p>
+                <b>{ text }</b>{ " Nothing now remembers the delete: a replica that missed it can bring \
+                    the data back." }
+            </p>
         </div>
     }
 }
