@@ -23,8 +23,11 @@ const WORKLOADS: [(&str, &str); 4] = [
 const STRATEGIES: [(&str, &str); 4] = [
     ("stcs", "'class': 'SizeTieredCompactionStrategy'"),
     ("lcs", "'class': 'LeveledCompactionStrategy'"),
-    ("twcs", "'class': 'TimeWindowCompactionStrategy', 'compaction_window_unit': 'HOURS', \
-     'compaction_window_size': 4"),
+    (
+        "twcs",
+        "'class': 'TimeWindowCompactionStrategy', 'compaction_window_unit': 'HOURS', \
+     'compaction_window_size': 4",
+    ),
     ("ucs", "'class': 'UnifiedCompactionStrategy'"),
 ];
 
@@ -68,15 +71,15 @@ pub fn view(scene: &Scene) -> Html {
 
 fn script(keyspace: &str, prefix: &str, workload: &str) -> String {
     // A node's tables share its memtable space, so each load starts and ends with none in use.
-const FLUSH: &str = "nodetool -h all flush\n";
-let mut script = FLUSH.to_owned();
+    const FLUSH: &str = "nodetool -h all flush\n";
+    let mut script = FLUSH.to_owned();
     for (suffix, options) in STRATEGIES {
         let table = format!("\"{keyspace}\".{prefix}{suffix}");
         let columns = "sensor int, at int, reading int, PRIMARY KEY (sensor, at)";
         writeln!(script, "CREATE TABLE IF NOT EXISTS {table} ({columns}) WITH compaction = {{{options}}};")
             .ok();
         writeln!(script, "sim load {table} --rows {ROWS} --workload {workload}").ok();
-script.push_str(FLUSH);
+        script.push_str(FLUSH);
     }
     script
 }
@@ -93,7 +96,7 @@ fn rival(scene: &Scene, index: usize, table: &TableHistory) -> Html {
                 { swatch(index) }<h3>{ table.strategy.kind.label() }</h3>{ span("minor", &table.table.table) }
             </header>
             { block("rival-scores", scores) }
-            { strategy::groups(&table.strategy, &table.files, scene, false) }
+            { strategy::groups(&table.strategy, &table.strategy.files, scene, false) }
         </section>
     }
 }

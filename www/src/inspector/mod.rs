@@ -46,7 +46,6 @@ pub struct Props {
     pub on_run: Callback<String>,
     pub on_watch: Callback<Watch>,
     /// Gives the engine a file's name and bytes.
-    #[prop_or_default]
     pub on_file: Callback<(String, Vec<u8>)>,
 }
 
@@ -103,7 +102,7 @@ impl Component for Inspector {
             Action::Rows(offset) => watch.storage.row_offset = offset,
             Action::Workload(index) => self.workload = index,
         }
-        watch.storage.compare = self.showing.picture == Some(Picture::Comparison);
+        watch.storage.compare = matches!(self.showing.picture, Some(Picture::Strategy | Picture::Comparison));
         if watch != *props.watch {
             props.on_watch.emit(watch);
         }

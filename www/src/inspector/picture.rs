@@ -86,7 +86,7 @@ fn picture_of(event: &StorageEvent) -> Option<Picture> {
         StorageEvent::CompactionStarted { .. }
         | StorageEvent::Merged(_)
         | StorageEvent::CompactionFinished { .. } => Some(Picture::Merge),
-        StorageEvent::Promoted { .. } => Some(Picture::Strategy),
+
         StorageEvent::SnapshotTaken { .. }
         | StorageEvent::SnapshotCleared { .. }
         | StorageEvent::Added { imported: true, .. } => Some(Picture::Snapshots),

@@ -81,7 +81,7 @@ pub fn view(scene: &Scene) -> Html {
     html! {
         <>
             <p class="lead"><b>{ name }</b>{ rule }</p>
-            { groups(&storage.strategy, &storage.files, scene, true) }
+            { groups(&storage.strategy, &storage.strategy.files, scene, true) }
             if storage.size_scale > 1 { { note(&scale) } }
             { heading("Amplification, as data is flushed") }
             { charts::view(&[Series { name: storage.strategy.kind.label(), points: &storage.history }]) }
@@ -106,6 +106,9 @@ pub fn groups(strategy: &StrategyView, files: &[FileView], scene: &Scene, moving
         let mut facts = format!("{} · {}", count(group.files.len() as u64, "file"), size(group.bytes));
         if group.shards > 1 {
             facts = format!("{facts} · {} shards", group.shards);
+        }
+        if members.len() < group.files.len() {
+            facts = format!("{facts} · {} drawn", members.len());
         }
         let fill = block("group-fill", [meter(fullness(group.fill)), span("minor", &fill_words(group.fill))]);
         groups.push(block(
