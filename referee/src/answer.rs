@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use regex_lite::Captures;
 use similar::{ChangeTag, TextDiff};
 
+use crate::mask::pattern;
 use crate::{Command, Script};
 
 const MAX_DIFF_LINES: usize = 12;
@@ -41,6 +43,16 @@ impl Answer {
         })
     }
 
+    /// Each start of the real server lists a function's overloads in another order.
+    fn with_sorted_overloads(&self) -> Self {
+        self.clone().map_text(|text| {
+            let overloads = pattern!(r"system\.\S+ : \([^)]*\) -> \w+");
+            let mut sorted: Vec<_> = overloads.find_iter(text).map(|found| found.as_str()).collect();
+            sorted.sort_unstable();
+            overloads.replace_all(text, |_: &Captures| sorted.pop().unwrap_or_default()).into_owned()
+        })
+    }
+
     /// Whether `actual` is what Cassandra answered. Ringlab words syntax errors its own way, and
     /// that includes those which cqlsh finds by itself.
     pub fn agrees_with(&self, actual: &Self) -> bool {
@@ -53,7 +65,7 @@ impl Answer {
             {
                 kind == "SyntaxError" || kind == "Shell"
             }
-            _ => self == actual,
+            _ => self == actual || self.with_sorted_overloads() == actual.with_sorted_overloads(),
         }
     }
 }

@@ -8,7 +8,9 @@ use anyhow::Result;
 use crate::answer::{self, Difference};
 use crate::generate::{SETUP_COMMANDS, is_type_name};
 use crate::mask::pattern;
-use crate::{Answer, Command, Player, Script};
+use crate::remembered::Remembered;
+use crate::script::Audience;
+use crate::{Answer, Cassandra, Command, Player, Script, Simulation};
 
 /// Each attempt replays a script on the real server, so shrinking settles for a short one.
 const MAX_SHRINK_ATTEMPTS: u32 = 40;
@@ -30,15 +32,17 @@ pub struct Tally {
     pub unjudged: usize,
 }
 
-pub struct Hunt<Real, Simulated> {
-    real: Real,
-    simulated: Simulated,
+pub struct Hunt<Start> {
+    real: Remembered<Start>,
+    simulated: Simulation,
     pub tally: Tally,
     pub findings: BTreeMap<String, Finding>,
 }
 
-impl<Real: Player, Simulated: Player> Hunt<Real, Simulated> {
-    pub fn new(real: Real, simulated: Simulated) -> Self {
+impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
+    /// `start` is called when the real server is first needed.
+    pub fn new(start: Start) -> Self {
+        let (real, simulated) = (Remembered::new(start), Simulation::default());
         Self { real, simulated, tally: Tally::default(), findings: BTreeMap::new() }
     }
 
@@ -132,8 +136,13 @@ fn is_read(command: &Command) -> bool {
 }
 
 fn is_internal_error(command: &Command, answer: &Answer) -> bool {
-    let Answer::Refused { kind, .. } = answer else { return false };
-    kind == "ServerError" || (kind == "Shell" && command.audience() == crate::script::Audience::Server)
+    match answer {
+        Answer::Printed(text) => text.contains("\nFailed to format value "),
+        Answer::Refused { kind, .. } if kind == "Shell" => command.audience() == Audience::Server,
+        Answer::Refused { kind, message } => {
+            kind == "ServerError" || message.contains("failures: UNKNOWN from")
+        }
+    }
 }
 
 fn diverges(difference: &Difference) -> bool {

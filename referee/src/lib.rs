@@ -11,6 +11,7 @@ pub mod generate;
 pub mod hunt;
 pub mod mask;
 pub mod recording;
+mod remembered;
 pub mod script;
 mod simulation;
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use referee::hunt::{Finding, Hunt};
-use referee::{Answer, Cassandra, Player, Script, Simulation, generate, recording};
+use referee::{Answer, Cassandra, Player, Script, generate, recording};
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [TASK] [OPTIONS]
@@ -119,7 +119,7 @@ fn check(options: &Options, names: &[String]) -> Result<()> {
 }
 
 fn fuzz(options: &Options) -> Result<()> {
-    let mut hunt = Hunt::new(options.cluster(1)?, Simulation::default());
+    let mut hunt = Hunt::new(|| options.cluster(1));
     let mut seed = options.seed;
     while hunt.tally.compared < options.commands {
         hunt.play(&generate::script(seed, GENERATED_LENGTH))?;

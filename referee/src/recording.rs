@@ -35,7 +35,7 @@ pub fn compare(script: &Script, actual: &[Answer]) -> Result<Vec<String>> {
     Ok(differences.iter().map(|found| format!("{}: {found}", script.place_of(found.command))).collect())
 }
 
-fn write(script: &Script, answers: &[Answer]) -> String {
+pub(crate) fn write(script: &Script, answers: &[Answer]) -> String {
     let mut text = HEADER.to_owned();
     for (command, answer) in script.commands.iter().zip(answers) {
         text += &format!("\n> {}\n", command.text.replace('\n', "\n| "));
@@ -49,7 +49,7 @@ fn write(script: &Script, answers: &[Answer]) -> String {
     text
 }
 
-fn read(script: &Script, text: &str) -> Result<Vec<Answer>> {
+pub(crate) fn read(script: &Script, text: &str) -> Result<Vec<Answer>> {
     let entries: Vec<_> = text.split("\n> ").skip(1).map(read_entry).collect();
     let mut pairs = script.commands.iter().zip(&entries);
     if let Some((command, _)) = pairs.find(|(command, (recorded, _))| command.text != *recorded) {

@@ -6,10 +6,13 @@ use super::selector;
 use super::types::Type;
 
 pub fn any(dice: &Dice, table: &Table) -> String {
-    let (relations, filters) = restrictions(dice, table);
+    let (mut relations, filters) = restrictions(dice, table);
     let groups = dice.percent(10);
     let selection = match dice.range(0, 19) {
-        0 => format!("DISTINCT {}", names(&[&table.partition[..], prefix(dice, &table.statics)].concat())),
+        0 => {
+            relations.retain(|relation| !relation.starts_with(['c', 'v', '(']) || dice.percent(20));
+            format!("DISTINCT {}", names(&[&table.partition[..], prefix(dice, &table.statics)].concat()))
+        }
         1..8 if !groups => "*".into(),
         _ => dice.list(1, 3, || selector::any(dice, table, groups)),
     };
@@ -65,9 +68,12 @@ fn restrictions(dice: &Dice, table: &Table) -> (Vec<String>, bool) {
     };
     let extra = dice.pick(&[0, 0, 0, 1, 1, 2]);
     for _ in 0..extra {
-        let is_indexed = !table.indexed.is_empty() && dice.percent(50);
-        relations
-            .push(relation(dice, &if is_indexed { dice.pick(&table.indexed) } else { table.column(dice) }));
+        let column = match dice.range(0, 9) {
+            0..5 if !table.indexed.is_empty() => dice.pick(&table.indexed),
+            0..7 if !relations.is_empty() => table.value_column(dice),
+            _ => table.column(dice),
+        };
+        relations.push(relation(dice, &column));
     }
     (relations, extra > 0)
 }

@@ -126,7 +126,7 @@ impl Type {
                 )
             }
             Self::Tuple(parts) => {
-                format!("({})", commas(parts.iter().map(|part| part.literal_or_null(dice))))
+                format!("({})", commas(parts.iter().map(|part| part.literal(dice))))
             }
             Self::Pair if dice.percent(20) => format!("{{y: {}}}", Self::TEXT.literal(dice)),
             Self::Pair => {
