@@ -161,6 +161,13 @@ impl Table {
         self.columns.get(usize::from((*self.places.get(usize::from(id.0))?)?))
     }
 
+    /// Whether something written to a column at `timestamp` still counts. Dropping a column hides
+    /// what was written until then, also after a column of that name is added again.
+    pub fn keeps(&self, id: ColumnId, timestamp: Timestamp) -> bool {
+        let hides = |dropped: &DroppedColumn| dropped.column.id == id && timestamp <= dropped.dropped_at;
+        self.column_by_id(id).is_some() && !self.dropped_columns.iter().any(hides)
+    }
+
     /// A table holds counters or other columns, never both. That is settled when it is created.
     pub fn is_counter(&self) -> bool {
         self.is_counter

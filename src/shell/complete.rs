@@ -7,6 +7,7 @@ use std::rc::Rc;
 use crate::cql::{self, Expected, Role, Token, TokenKind, quote_name};
 use crate::protocol::{Completion, Completions};
 use crate::query::ddl::{COMPACTION_CLASSES, KEYSPACE_OPTIONS, REPLICATION_CLASSES};
+use crate::query::functions;
 use crate::schema::{Keyspace, Schema, Table, TableOptions};
 use crate::types::CqlType;
 
@@ -135,6 +136,10 @@ impl<'a> Offer<'a> {
             }
             Expected::Keywords(phrase) => self.add(&phrase.to_ascii_uppercase(), "keyword"),
             Expected::Name(role) => self.names(role),
+            Expected::Value if !self.typed.is_empty() => {
+                functions::names().iter().for_each(|name| self.add(name, "function"));
+                ["true", "false", "null"].iter().for_each(|word| self.add(word, "keyword"));
+            }
             _ => {}
         }
     }

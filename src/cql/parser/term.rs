@@ -79,8 +79,10 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<Term<'a>> {
+        if self.in_selection {
+            self.note(Expected::Name(Role::Column));
+        }
         self.note(Expected::Value);
-        self.note(Expected::Name(if self.in_selection { Role::Column } else { Role::Function }));
         let start = self.start();
         let kind = if let Some((kind, text)) = self.constant() {
             TermKind::Constant(kind, text)

@@ -3,7 +3,7 @@
 use super::properties::{SubOptions, strict_boolean};
 use crate::cql::ast::Text;
 use crate::error::{Error, Result};
-use crate::schema::{Column, Index, IndexKind, IndexTarget, SaiOptions, Similarity, Table};
+use crate::schema::{Column, Index, IndexKind, IndexTarget, SaiOptions, Similarity, Table, class_name};
 use crate::types::CqlType;
 
 const TEXT_OPTIONS: [&str; 3] = ["case_sensitive", "normalize", "ascii"];
@@ -29,7 +29,17 @@ pub fn read(
     }
     let ty = indexed_type(column, index.target);
     if let Some(given) = text_options.iter().flatten().next().filter(|_| !ty.is_string()) {
-        let error = Error::invalid(format!("CQL type {ty} cannot be analyzed.")).at(given.span);
+        let label = match (ty, index.target) {
+            (CqlType::Map { key, value, .. }, IndexTarget::Entries) => {
+                format!(
+                    "'org.apache.cassandra.db.marshal.CompositeType({},{})'",
+                    class_name(key),
+                    class_name(value)
+                )
+            }
+            _ => ty.to_string(),
+        };
+        let error = Error::invalid(format!("CQL type {label} cannot be analyzed.")).at(given.span);
         return Err(error.hint("These options are for text."));
     }
     let flag = |place: usize, default| {
