@@ -60,6 +60,13 @@ impl Error {
         self
     }
 
+    /// Points nowhere, for an error in a text other than the command that was typed.
+    #[must_use]
+    pub fn unplaced(mut self) -> Self {
+        (self.0.span, self.0.fix) = (None, None);
+        self
+    }
+
     pub fn into_problem(self) -> Problem {
         *self.0
     }

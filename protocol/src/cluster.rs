@@ -11,6 +11,8 @@ pub struct ClusterView {
     pub nodes: Vec<NodeView>,
     /// Every token in ring order. A node owns the range that ends at its token.
     pub tokens: Vec<(f32, NodeId)>,
+    /// The tokens as they will be, while a node joins, leaves or moves. Otherwise empty.
+    pub next_tokens: Vec<(f32, NodeId)>,
     pub tables: Vec<TableView>,
     pub keyspace: Option<String>,
     pub consistency: Consistency,
@@ -21,6 +23,9 @@ pub struct ClusterView {
     pub in_flight: Vec<MessageView>,
     /// The request of the latest command, as far as it has got, if it was played step by step.
     pub request: Option<RequestView>,
+    /// The latest command's last comparison of Merkle trees, and its streams that are under way.
+    pub comparison: Option<crate::Comparison>,
+    pub streams: Vec<crate::StreamView>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +34,7 @@ pub struct NodeView {
     pub datacenter: String,
     pub rack: String,
     pub running: bool,
+    pub membership: crate::Membership,
     /// The running nodes that believe this one is down.
     pub doubted_by: Vec<NodeId>,
     /// Which side of a network split it is on; 0 for all when there is none.

@@ -100,6 +100,20 @@ pub enum ClusterEvent {
         up: bool,
         observers: Vec<NodeId>,
     },
+    /// A node began or finished joining, leaving or moving, or `failed` to.
+    MembershipChanged {
+        node: NodeId,
+        membership: Membership,
+        failed: bool,
+    },
+    /// A repair compared two replicas' Merkle trees.
+    Compared(Comparison),
+    StreamStarted(StreamView),
+    StreamFinished {
+        from: NodeId,
+        to: NodeId,
+        partitions: u64,
+    },
     /// The network now has these sides. One side is a whole network.
     NetworkChanged {
         sides: Vec<Vec<NodeId>>,
@@ -168,6 +182,11 @@ pub enum Verb {
     Accept,
     Refuse,
     Commit,
+    Validate,
+    Trees,
+    StreamRequest,
+    Stream,
+    MarkRepaired,
 }
 
 impl Verb {
@@ -197,13 +216,18 @@ impl Verb {
             Self::Accept => "accept",
             Self::Refuse => "refuse",
             Self::Commit => "commit",
+            Self::Validate => "validate",
+            Self::Trees => "trees",
+            Self::StreamRequest => "stream?",
+            Self::Stream => "stream",
+            Self::MarkRepaired => "repaired",
         }
     }
 
     /// Whether this answers an earlier message.
     pub fn is_reply(self) -> bool {
-        use Verb::{Accept, Ack, Data, Digest, Error, Failure, Promise, Refuse, Result};
-        matches!(self, Result | Error | Ack | Failure | Data | Digest | Promise | Accept | Refuse)
+        use Verb::{Accept, Ack, Data, Digest, Error, Failure, Promise, Refuse, Result, Trees};
+        matches!(self, Result | Error | Ack | Failure | Data | Digest | Promise | Accept | Refuse | Trees)
     }
 }
 
@@ -275,4 +299,39 @@ pub enum NodeChange {
     Started,
     Wiped,
     Slowed { micros: i64 },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Membership {
+    /// It gets writes for the ranges that it is taking on, and serves no reads.
+    Joining,
+    #[default]
+    Normal,
+    Moving,
+    Leaving,
+    /// No longer part of the cluster. Its number is never used again.
+    Left,
+}
+
+/// Two replicas' Merkle trees of one range: the first range that differs, if any does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub table: TableName,
+    pub nodes: [NodeId; 2],
+    pub arc: (f64, f64),
+    /// Each tree's top levels, root first and level by level, so that node `i` has the children
+    /// `2i + 1` and `2i + 2`. A hash of 0 means no data.
+    pub hashes: [Vec<u64>; 2],
+    /// Over all the ranges compared.
+    pub leaves: u64,
+    pub differing_leaves: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StreamView {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub table: TableName,
+    /// The first of the arcs that are sent. One may wrap past 1.
+    pub arcs: Vec<(f64, f64)>,
 }

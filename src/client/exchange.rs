@@ -54,7 +54,7 @@ impl Exchange {
             parallel: wanted <= page,
         };
         let request = Request { level: plan.consistency, ..driver.request(operation) };
-        Ok(Self { builder: Some(plan.builder.into()), ..Self::start(request, driver, world)? })
+        Ok(Self { builder: Some(plan.builder), ..Self::start(request, driver, world)? })
     }
 
     pub fn level(&self) -> Consistency {

@@ -11,8 +11,9 @@ use crate::Rng;
 use crate::data::Mutation;
 use crate::protocol::{ClusterEvent, NodeId, Party, Timestamp};
 use crate::ring::{Replicas, Replication, Ring, Token};
-use crate::schema::{Keyspace, Table};
+use crate::schema::{Keyspace, Schema, Table};
 use crate::settings::{Micros, Settings};
+use crate::storage::{self, Store};
 
 /// The time that a coordinator spends between two steps of its own.
 const PAUSE_MICROS: i64 = 5;
@@ -58,7 +59,7 @@ impl<'a> Context<'a> {
 
     /// The nodes that will replicate `token` when the ring has finished changing, and do not yet.
     pub fn pending_replicas(&self, replication: &Replication, token: Token, natural: &Replicas) -> Replicas {
-        let Some(next) = &self.world.next_ring else { return Replicas::new() };
+        let Some(next) = self.world.next_ring() else { return Replicas::new() };
         replication.replicas(next, token).into_iter().filter(|node| !natural.contains(node)).collect()
     }
 
@@ -78,6 +79,20 @@ impl<'a> Context<'a> {
             });
         }
         live
+    }
+
+    pub fn schema(&self) -> &Schema {
+        self.world.schema()
+    }
+
+    /// Works on this node's own storage.
+    pub fn with_store<R>(&mut self, action: impl FnOnce(&mut Store, &mut storage::Context) -> R) -> R {
+        self.world.with_store(self.id(), |store, cx, _| action(store, cx))
+    }
+
+    /// Tells the cluster that the change to the ring which this node leads is over.
+    pub fn end_ring_change(&mut self, succeeded: bool) {
+        self.world.end_ring_change(succeeded);
     }
 
     pub fn send(&mut self, to: NodeId, call: Call) {

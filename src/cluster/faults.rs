@@ -3,7 +3,7 @@
 use super::World;
 use super::queue::Entry;
 use crate::error::{Error, Result};
-use crate::protocol::{ClusterEvent, NodeChange, NodeId, Party};
+use crate::protocol::{ClusterEvent, Membership, NodeChange, NodeId, Party};
 
 impl World {
     /// A clean shutdown: the node flushes, and tells the others.
@@ -25,7 +25,7 @@ impl World {
         Ok(())
     }
 
-    fn halt(&mut self, node: NodeId) {
+    pub(super) fn halt(&mut self, node: NodeId) {
         self.node_mut(node).running = false;
         self.node_mut(node).hints.interrupt();
         self.queue.extract(|entry| match entry {
@@ -36,12 +36,19 @@ impl World {
             _ => false,
         });
         self.abandon_tasks(node);
+        if self.change.as_ref().is_some_and(|change| change.leader == node) {
+            self.end_ring_change(false);
+        }
         self.reconsider();
     }
 
     pub fn start(&mut self, node: NodeId) -> Result<()> {
         if self.node(node).running {
             return Err(Error::shell(format!("{node} is already running")));
+        }
+        if self.node(node).membership != Membership::Normal {
+            return Err(Error::shell(format!("{node} has been taken out of the cluster"))
+                .hint("`sim add` brings in a new node."));
         }
         let now = self.now();
         let starting = self.node_mut(node);

@@ -3,12 +3,15 @@
 use std::rc::Rc;
 
 use super::protocols::paxos::{Ballot, Promise, Proposal, Register};
+use super::protocols::repair::MerkleTree;
+use super::protocols::stream::Transfer;
 use super::request::{Answer, Operation, Request, Response, Ticket};
 use super::task::Address;
 use crate::data::{Mutation, Partition, ReadCommand, ReadResponse, ReadWindow};
 use crate::error::Error;
 use crate::protocol::{Consistency, MessageView, Party, Timestamp, Verb};
-use crate::schema::TableId;
+use crate::ring::TokenRange;
+use crate::schema::{Table, TableId};
 
 #[derive(Clone)]
 pub struct Envelope {
@@ -55,6 +58,22 @@ pub enum Call {
     Prepare(Register, Ballot),
     Propose(Proposal),
     Commit(Proposal),
+    /// Asks for a Merkle tree of each range.
+    Validate {
+        table: Rc<Table>,
+        ranges: Rc<[TokenRange]>,
+        incremental: bool,
+    },
+    /// Asks a node to stream some of its data to another.
+    SendRanges(Rc<Transfer>),
+    Stream {
+        table: Rc<Table>,
+        partitions: Vec<Partition>,
+    },
+    MarkRepaired {
+        table: TableId,
+        ranges: Rc<[TokenRange]>,
+    },
 }
 
 #[derive(Clone)]
@@ -70,6 +89,7 @@ pub enum Reply {
     Accepted,
     /// The replica has promised this higher ballot.
     Refused(Ballot),
+    Trees(Vec<MerkleTree>),
     /// The outcome of a task that the call started on the other node.
     Relayed(Answer),
 }
@@ -120,6 +140,10 @@ impl Body {
                 Call::Prepare(..) => Verb::Prepare,
                 Call::Propose(_) => Verb::Propose,
                 Call::Commit(_) => Verb::Commit,
+                Call::Validate { .. } => Verb::Validate,
+                Call::SendRanges(_) => Verb::StreamRequest,
+                Call::Stream { .. } => Verb::Stream,
+                Call::MarkRepaired { .. } => Verb::MarkRepaired,
             },
             Self::Reply(_, reply) => match reply {
                 Reply::Ack | Reply::Relayed(Ok(_)) => Verb::Ack,
@@ -127,6 +151,7 @@ impl Body {
                 Reply::Read { digest: Some(_), .. } => Verb::Digest,
                 Reply::Read { .. } => Verb::Data,
                 Reply::Promise(_) => Verb::Promise,
+                Reply::Trees(_) => Verb::Trees,
                 Reply::Accepted => Verb::Accept,
                 Reply::Refused(_) => Verb::Refuse,
             },
@@ -151,6 +176,7 @@ impl Body {
             Self::Query(_, Request { operation: Operation::Batch { mutations, .. }, .. })
             | Self::Call(_, Call::LogBatch { mutations, .. }) => total(mutations),
             Self::Call(_, Call::Hints(mutations)) => total(mutations),
+            Self::Call(_, Call::Stream { partitions, .. }) => partitions.iter().map(size).sum(),
             Self::Reply(_, Reply::Read { digest: Some(_), .. }) => MD5_BYTES,
             Self::Reply(_, Reply::Read { response, .. }) => response.partitions.iter().map(size).sum(),
             Self::Answer(_, Ok(Response::Page(page))) => page.partitions.iter().map(size).sum(),

@@ -8,7 +8,7 @@ use super::protocols::batch::LoggedBatch;
 use super::protocols::hints::Hints;
 use super::protocols::paxos::{Acceptor, Register};
 use crate::Rng;
-use crate::protocol::{NodeId, Timestamp};
+use crate::protocol::{Membership, NodeId, Timestamp};
 use crate::storage::Store;
 
 #[derive(Clone)]
@@ -17,6 +17,7 @@ pub struct Node {
     pub host_id: Uuid,
     pub store: Store,
     pub running: bool,
+    pub membership: Membership,
     pub started: Timestamp,
     /// How far ahead its clock is.
     pub skew_micros: i64,
@@ -54,6 +55,7 @@ impl Node {
             host_id: uuid::Builder::from_random_bytes(rng.u128(..).to_be_bytes()).into_uuid(),
             store: Store::new(id),
             running: true,
+            membership: Membership::Normal,
             started: now,
             skew_micros: 0,
             delay_micros: 0,

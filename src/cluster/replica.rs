@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::World;
 use super::message::{Body, Call, Envelope, Reply};
-use super::protocols::Write;
+use super::protocols::stream::Outflow;
+use super::protocols::{Write, repair};
 use super::queue::{Entry, Urgency};
 use super::task::Caller;
 use crate::data::{Mutation, ReadCommand, ReadWindow};
@@ -87,6 +88,22 @@ impl World {
                 self.spawn(replica, caller, Box::new(Write::of_shards(Rc::new(totals), level)));
                 return None;
             }
+            Call::Validate { table, ranges, incremental } => {
+                let build = |store: &mut _, cx: &mut crate::storage::Context, _: &_| {
+                    repair::validate(store, &table, &ranges, incremental, cx)
+                };
+                return Some(Reply::Trees(self.with_store(replica, build)));
+            }
+            Call::SendRanges(transfer) => {
+                self.spawn(replica, caller, Box::new(Outflow::new(transfer)));
+                return None;
+            }
+            Call::Stream { table, partitions } => {
+                self.with_store(replica, |store, cx, _| store.stream_in(&table, partitions, cx))
+            }
+            Call::MarkRepaired { table, ranges } => self.with_store(replica, |store, cx, _| {
+                store.mark_repaired(table, &|token| ranges.iter().any(|range| range.contains(token)), cx);
+            }),
             Call::Prepare(register, ballot) => {
                 return Some(self.node_mut(replica).paxos.entry(register).or_default().prepare(ballot));
             }
@@ -109,9 +126,15 @@ impl World {
     fn apply(&mut self, replica: NodeId, mutation: &Rc<Mutation>) {
         let name = &mutation.table;
         let Some(keyspace) = self.schema().keyspace(&name.keyspace) else { return };
-        let durable = keyspace.durable_writes;
+        let Some(table) = keyspace.tables.get(&name.name).filter(|table| table.id == name.id) else { return };
+        let (durable, viewed) = (keyspace.durable_writes, table.has_views.then(|| table.clone()));
         self.node_mut(replica).served += 1;
+        let before = viewed.map(|table| (self.rows_touched(replica, &table, mutation), table));
         self.with_store(replica, |store, cx, _| store.apply(mutation, durable, cx));
+        if let Some((before, table)) = before {
+            let after = self.rows_touched(replica, &table, mutation);
+            self.update_views(replica, &table, &before, &after);
+        }
     }
 
     fn read(&mut self, replica: NodeId, command: &ReadCommand, window: &ReadWindow, digest: bool) -> Reply {

@@ -107,6 +107,8 @@ pub enum Response {
     Page(Box<Page>),
     /// The `[applied]` row of a conditional write.
     Applied(Box<ResultSet>),
+    /// What a `nodetool` operation has to say.
+    Report(String),
 }
 
 /// Reconciled live data, complete up to `stopped_at`.

@@ -7,6 +7,7 @@ use super::message::{Body, Reply};
 use super::queue::{Entry, Slot, Urgency};
 use super::request::{Answer, Ticket};
 use super::{Failure, World};
+use crate::error::Error;
 use crate::protocol::{NodeId, Party};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +55,8 @@ impl Clone for Box<dyn Protocol> {
 #[derive(Clone, Copy)]
 pub enum Caller {
     Client(Ticket),
+    /// `nodetool`, which is not on the simulated network.
+    Operator(Ticket),
     Parent(Address, u32),
     Remote(NodeId, Address),
     /// Background work, or a task that has answered and only tidies up.
@@ -113,6 +116,7 @@ impl World {
             Caller::Client(ticket) => {
                 self.send(Party::Node(node), Party::Client, Body::Answer(ticket, answer))
             }
+            Caller::Operator(ticket) => self.inbox.push_back((ticket, answer)),
             Caller::Remote(other, address) => self.reply(node, other, address, Reply::Relayed(answer)),
             Caller::Parent(parent, child) => {
                 let entry = Entry::ChildDone { parent, child, answer: Box::new(answer) };
@@ -131,8 +135,16 @@ impl World {
             if let Some(alarm) = task.alarm {
                 self.queue.cancel(alarm);
             }
-            if let Caller::Client(ticket) = task.caller {
-                self.tell_client(ticket, Err(Box::new(Failure::ConnectionLost(node))));
+            match task.caller {
+                Caller::Client(ticket) => {
+                    self.tell_client(ticket, Err(Box::new(Failure::ConnectionLost(node))))
+                }
+                Caller::Operator(_) => self.answer(
+                    node,
+                    task.caller,
+                    Err(Error::shell(format!("{node} went down before it was done")).into()),
+                ),
+                _ => {}
             }
         }
     }

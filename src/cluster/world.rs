@@ -7,7 +7,8 @@ use super::message::Body;
 use super::network::Network;
 use super::queue::{Entry, Queue, Urgency};
 use super::request::{Answer, Request, Response, Ticket};
-use super::task::{Signal, Task, TaskId};
+use super::task::{Caller, Protocol, Signal, Task, TaskId};
+use super::topology::RingChange;
 use super::{Design, Failure, Node};
 use crate::Rng;
 use crate::error::{Error, Result};
@@ -26,9 +27,8 @@ pub struct World {
     pub events: Option<Vec<Event>>,
     now: Timestamp,
     schema: Schema,
-    ring: Rc<Ring>,
-    /// The ring as it will be when a node has finished joining, leaving or moving.
-    pub(super) next_ring: Option<Rc<Ring>>,
+    pub(super) ring: Rc<Ring>,
+    pub(super) change: Option<RingChange>,
     pub(super) nodes: Vec<Node>,
     pub(super) queue: Queue,
     pub(super) network: Network,
@@ -37,7 +37,7 @@ pub struct World {
     pub(super) protocol_rng: Rng,
     tickets_issued: u64,
     /// Answers that have reached the client.
-    inbox: VecDeque<(Ticket, Answer)>,
+    pub(super) inbox: VecDeque<(Ticket, Answer)>,
 }
 
 impl World {
@@ -54,7 +54,7 @@ impl World {
             schema: Schema::default(),
             nodes: ring.members().iter().map(|id| Node::new(*id, size, now, &mut identities)).collect(),
             ring: Rc::new(ring),
-            next_ring: None,
+            change: None,
             queue: Queue::default(),
             network: Network::new(seeds.fork()),
             tasks: BTreeMap::new(),
@@ -126,6 +126,14 @@ impl World {
         ticket
     }
 
+    /// Starts a task for `nodetool`. Its answer turns up in [`World::take_answer`].
+    pub(super) fn operate(&mut self, node: NodeId, protocol: Box<dyn Protocol>) -> Ticket {
+        self.tickets_issued += 1;
+        let ticket = Ticket(self.tickets_issued);
+        self.spawn(node, Caller::Operator(ticket), protocol);
+        ticket
+    }
+
     pub fn take_answer(&mut self) -> Option<(Ticket, Answer)> {
         self.inbox.pop_front()
     }
@@ -144,10 +152,11 @@ impl World {
     }
 
     pub fn change_schema(&mut self, schema: Schema) {
-        self.schema = schema;
+        let before = std::mem::replace(&mut self.schema, schema);
         for node in (0..self.nodes.len() as u16).map(NodeId) {
             self.with_store(node, |store, cx, schema| store.schema_changed(schema, cx));
         }
+        self.build_new_views(&before);
     }
 
     /// Whether nothing is left but timers and delayed messages.

@@ -2,7 +2,9 @@
 
 use super::Weight::{Aside, Decisive};
 use super::{Line, line, listed};
-use crate::protocol::{ClusterEvent, NodeChange, NodeId, duration_words, plural};
+use crate::protocol::{
+    ClusterEvent, Comparison, Membership, NodeChange, NodeId, StreamView, duration_words, plural,
+};
 
 pub(super) fn describe(event: &ClusterEvent) -> Option<Line> {
     match event {
@@ -42,6 +44,30 @@ pub(super) fn describe(event: &ClusterEvent) -> Option<Line> {
             "Every node has the whole schema.",
             "Data is spread over the ring, but the schema is not: any node must be able to check any statement.",
         ),
+        ClusterEvent::MembershipChanged { node, membership, failed } => {
+            membership_changed(*node, *membership, *failed)
+        }
+        ClusterEvent::Compared(Comparison { nodes: [one, other], leaves, differing_leaves, .. }) => line(
+            Decisive,
+            match differing_leaves {
+                0 => format!("The Merkle trees of {one} and {other} agree."),
+                _ => format!(
+                    "The Merkle trees of {one} and {other} differ in {differing_leaves} of {leaves} leaves."
+                ),
+            },
+            "",
+            "Each leaf hashes the partitions of a small range, and each parent its children. Equal roots mean equal \
+             data; otherwise only the differing leaves are streamed, whole and both ways.",
+        ),
+        ClusterEvent::StreamStarted(StreamView { from, to, table, .. }) => line(
+            Decisive,
+            format!("{from} streams ranges of {table} to {to}."),
+            "",
+            "Streamed data lands as new SSTables, past the commit log and the memtable. The sender keeps its copy.",
+        ),
+        ClusterEvent::StreamFinished { from, to, partitions } => {
+            line(Aside, format!("{from} has sent {to} {}.", plural(*partitions, "partition")), "", "")
+        }
         ClusterEvent::ClockJumped { micros } => line(
             Decisive,
             format!("The clock has moved on by {}.", duration_words(*micros)),
@@ -82,4 +108,29 @@ fn node_changed(node: NodeId, change: NodeChange) -> Option<Line> {
             line(Decisive, format!("Calls to {node} now take {} longer.", duration_words(micros)), "", "")
         }
     }
+}
+
+fn membership_changed(node: NodeId, membership: Membership, failed: bool) -> Option<Line> {
+    const PENDING: &str =
+        "Until the change is done, writes go to the old replicas and the new, and reads only to the old.";
+    const LEFTOVERS: &str = "A node that gives up a range keeps its data on disk until `nodetool cleanup`.";
+    let (headline, detail, why) = match membership {
+        _ if failed => (format!("The change to {node} has failed."), "The ring stays as it was.", ""),
+        Membership::Joining => {
+            (format!("{node} announces its tokens."), "It waits 30 seconds for all to hear.", PENDING)
+        }
+        Membership::Leaving => {
+            (format!("{node} is leaving."), "Its ranges pass to the next nodes clockwise.", PENDING)
+        }
+        Membership::Moving => {
+            (format!("{node} announces a new token."), "It waits 30 seconds for all to hear.", PENDING)
+        }
+        Membership::Normal => {
+            (format!("{node} now owns its new ranges."), "It serves reads for them.", LEFTOVERS)
+        }
+        Membership::Left => {
+            (format!("{node} has left the ring."), "Every range has its full number of replicas.", "")
+        }
+    };
+    line(Decisive, headline, detail, why)
 }

@@ -19,6 +19,8 @@ const MAX_ASIDES: usize = 2;
 enum Weight {
     /// Worth a headline only if nothing else happened.
     Routine,
+    /// The same, but before any routine.
+    Progress,
     /// Worth a remark under another headline.
     Aside,
     Main,
@@ -56,7 +58,7 @@ pub fn caption(events: &[Event]) -> Option<Caption> {
     lines.sort_by_key(|line| std::cmp::Reverse(line.weight));
     let mut lines = lines.into_iter();
     let mut caption = lines.next()?.caption;
-    for aside in lines.filter(|line| line.weight > Weight::Routine).take(MAX_ASIDES) {
+    for aside in lines.filter(|line| line.weight >= Weight::Aside).take(MAX_ASIDES) {
         caption.detail = format!("{} {}", caption.detail, aside.caption.headline).trim_start().to_owned();
     }
     Some(caption)
@@ -75,21 +77,16 @@ fn storage_lines(events: &[Event]) -> Vec<Line> {
 
 /// For a command whose end no event tells of.
 pub fn conclusion(result: &CommandResult) -> Caption {
-    let label = result.command.label();
     match &result.error {
         Some(error) => Caption {
-            headline: format!("The {label} command did not go through."),
+            headline: "That did not go through.".to_owned(),
             detail: error.message.chars().take(300).collect(),
             why: error.hint.clone().unwrap_or_default(),
         },
         None => {
             let is_one_line = result.output.len() < 160 && !result.output.trim_end().contains('\n');
             let detail = if is_one_line { result.output.trim_end() } else { "Its output is in the console." };
-            Caption {
-                headline: format!("The {label} command is done."),
-                detail: detail.to_owned(),
-                why: String::new(),
-            }
+            Caption { headline: "Done.".to_owned(), detail: detail.to_owned(), why: String::new() }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Sentences for a request that goes well: hashing, the walk, messages and their tally.
 
-use super::Weight::{Aside, Decisive, Main, Routine};
+use super::Weight::{Aside, Decisive, Main, Progress, Routine};
 use super::{Line, line, listed};
 use crate::protocol::{ClusterEvent, MessageView, Party, PaxosStage, Tally, Verb, Verdict, WalkStep, plural};
 
@@ -146,6 +146,12 @@ fn sent(message: &MessageView, step: &[&ClusterEvent]) -> Option<Line> {
             "",
             "One replica adds to its own share of the counter, then sends the new total of that share to the others.",
         ),
+        Verb::Validate => line(
+            Aside,
+            format!("{from} asks {to} for Merkle trees."),
+            "Each reads its whole copy of the ranges to build them.",
+            "Replicas cannot know what they missed. Comparing hashes finds out without sending the data.",
+        ),
         Verb::Truncate => {
             line(Aside, format!("{from} tells {to} to truncate."), "Every node must answer.", "")
         }
@@ -193,7 +199,7 @@ fn delivered(message: &MessageView, step: &[&ClusterEvent]) -> Option<Line> {
         format!("That makes {count}. {needs}, so that is enough.")
     };
     line(
-        Main,
+        Progress,
         headline,
         detail,
         "If the replicas read and the replicas written add up to more than the replication factor, they overlap, and a read sees the latest write.",

@@ -1,8 +1,8 @@
-//! Choosing tokens for a new cluster.
+//! Choosing tokens for a new cluster, and for a node that joins one.
 
 use std::collections::BTreeSet;
 
-use super::{Partitioner, Token};
+use super::{Partitioner, Ring, Token, TokenRange};
 use crate::Rng;
 use crate::protocol::NodeId;
 
@@ -47,6 +47,33 @@ pub fn tokens(
         }
     }
     tokens
+}
+
+/// Tokens for `node`, each cut from the widest range of the fullest node of its datacenter.
+pub fn tokens_for_newcomer(ring: &Ring, node: NodeId, count: usize, rng: &mut Rng) -> Vec<Token> {
+    let partitioner = ring.partitioner;
+    let mut taken = ring.tokens().iter().map(|(token, _)| *token).collect();
+    let is_local = |other: &NodeId| ring.datacenter_of(*other) == ring.datacenter_of(node);
+    let mut ranges: Vec<(TokenRange, NodeId)> =
+        ring.local_ranges().filter(|(_, owner)| is_local(owner)).collect();
+    let (mut shares, peers) =
+        (ring.primary_shares(), ring.members().iter().filter(|peer| is_local(peer)).count());
+    let fair_width = 1.0 / ((peers + 1) * count) as f64;
+    let mut next = || {
+        let merit = |(range, owner): &(TokenRange, NodeId)| (shares[owner.index()], range.width(partitioner));
+        let best = ranges
+            .iter_mut()
+            .max_by(|a, b| merit(a).partial_cmp(&merit(b)).unwrap_or(std::cmp::Ordering::Equal));
+        let Some((range, owner)) = best else {
+            return claim(partitioner, random_token(partitioner, rng), &mut taken);
+        };
+        let width = range.width(partitioner);
+        let part = if count == 1 { 0.5 } else { (fair_width / width).min(0.9) };
+        shares[owner.index()] -= width * part;
+        range.start = range.token_at(part, partitioner);
+        claim(partitioner, range.start, &mut taken)
+    };
+    (0..count).map(|_| next()).collect()
 }
 
 /// Token `index` of `count` evenly spaced ones, by the usual formula for `initial_token`.

@@ -8,11 +8,13 @@ pub mod allocate;
 mod key;
 mod murmur3;
 mod partitioner;
+mod range;
 mod replication;
 mod token_ring;
 
 pub use key::{KeyRange, PartitionKey, RingPosition, Token};
 pub use murmur3::murmur3;
 pub use partitioner::Partitioner;
+pub use range::{Handover, TokenRange, handovers};
 pub use replication::{Replicas, Replication};
 pub use token_ring::{Datacenter, DatacenterId, Location, Ring};

@@ -1,6 +1,6 @@
 //! The ring: every node's tokens in order, and where each node stands.
 
-use super::{KeyRange, Partitioner, Replication, RingPosition, Token};
+use super::{KeyRange, Partitioner, Replication, RingPosition, Token, TokenRange};
 use crate::protocol::NodeId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,9 +98,19 @@ impl Ring {
         if index == self.tokens.len() { 0 } else { index }
     }
 
-    /// The token before range `index`, which the range excludes.
-    pub fn range_start(&self, index: usize) -> Token {
-        self.tokens[index.checked_sub(1).unwrap_or(self.tokens.len() - 1)].0
+    pub fn range(&self, index: usize) -> TokenRange {
+        let before = index.checked_sub(1).unwrap_or(self.tokens.len() - 1);
+        TokenRange { start: self.tokens[before].0, end: self.tokens[index].0 }
+    }
+
+    /// The ranges that the tokens of one datacenter's nodes would close on a ring of their own.
+    pub fn local_ranges(&self) -> impl Iterator<Item = (TokenRange, NodeId)> {
+        let place = |node: &NodeId| usize::from(self.datacenter_of(*node).0);
+        let mut previous = vec![self.tokens[0].0; self.datacenters.len()];
+        self.tokens.iter().for_each(|(token, node)| previous[place(node)] = *token);
+        self.tokens.iter().map(move |(end, node)| {
+            (TokenRange { start: std::mem::replace(&mut previous[place(node)], *end), end: *end }, *node)
+        })
     }
 
     /// The range that starts at or runs over `from`, and its keys from there on without wrapping.
@@ -112,22 +122,12 @@ impl Ring {
         }
     }
 
-    /// The part of the whole ring that range `index` covers.
-    pub fn width(&self, index: usize) -> f64 {
-        self.distance(self.range_start(index), self.tokens[index].0)
-    }
-
-    fn distance(&self, start: Token, end: Token) -> f64 {
-        let width = self.partitioner.position(end) - self.partitioner.position(start);
-        if start < end { width } else { width + 1.0 }
-    }
-
     /// By node index: the part of the ring that each node holds a replica of.
     pub fn effective_shares(&self, replication: &Replication) -> Vec<f64> {
         let mut shares = vec![0.0; self.locations.len()];
         for index in 0..self.tokens.len() {
             for node in replication.replicas_of_range(self, index) {
-                shares[node.index()] += self.width(index);
+                shares[node.index()] += self.range(index).width(self.partitioner);
             }
         }
         shares
@@ -135,15 +135,30 @@ impl Ring {
 
     /// By node index: the part of its datacenter's ring that each node's own tokens close.
     pub fn primary_shares(&self) -> Vec<f64> {
-        let mut previous = vec![self.tokens[0].0; self.datacenters.len()];
-        for (token, node) in &self.tokens {
-            previous[usize::from(self.datacenter_of(*node).0)] = *token;
-        }
         let mut shares = vec![0.0; self.locations.len()];
-        for (token, node) in &self.tokens {
-            let start = std::mem::replace(&mut previous[usize::from(self.datacenter_of(*node).0)], *token);
-            shares[node.index()] += self.distance(start, *token);
-        }
+        self.local_ranges().for_each(|(range, node)| shares[node.index()] += range.width(self.partitioner));
         shares
+    }
+
+    /// This ring with one more node, which has no tokens yet.
+    #[must_use]
+    pub fn with_newcomer(&self, location: Location) -> Self {
+        let locations = self.locations.iter().map(|(_, at)| at.clone()).chain([location]);
+        Self::new(self.partitioner, locations.collect(), self.tokens.clone())
+    }
+
+    /// This ring with `leaver`'s tokens gone and `gained` added.
+    #[must_use]
+    pub fn rearranged(
+        &self,
+        leaver: Option<NodeId>,
+        gained: impl IntoIterator<Item = (Token, NodeId)>,
+    ) -> Self {
+        let kept = self.tokens.iter().copied().filter(|(_, node)| Some(*node) != leaver);
+        Self::new(
+            self.partitioner,
+            self.locations.iter().map(|(_, at)| at.clone()).collect(),
+            kept.chain(gained).collect(),
+        )
     }
 }

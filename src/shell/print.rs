@@ -163,7 +163,7 @@ impl CommandResult {
             } else {
                 grid.write_table(out)
             }
-            if self.input().get(..6).is_some_and(|word| word.eq_ignore_ascii_case("select")) {
+            if set.columns.first().is_none_or(|first| first.name != "[applied]") {
                 out.extend(["(", itoa::Buffer::new().format(self.row_count()), " rows)\n"]);
             }
         }

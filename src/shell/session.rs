@@ -58,6 +58,8 @@ pub(super) enum Work {
     },
     Exchange(Box<Exchange>),
     Load(Box<Load>),
+    /// A repair or a change to the ring, and the same to do on further nodes.
+    Operation(Box<nodetool::Operation>),
 }
 
 #[derive(Clone)]
@@ -87,6 +89,8 @@ pub struct Session {
     pub(super) together: u32,
     /// How many rows `sim load` has generated for each table.
     pub(super) loaded: BTreeMap<TableId, u64>,
+    /// The text of each statement of `sim prepare`.
+    pub(super) prepared: BTreeMap<String, String>,
     /// The innermost `SOURCE` last.
     pub(super) scripts: Vec<Script>,
     running: VecDeque<Running>,
@@ -108,6 +112,7 @@ impl Session {
             trace: None,
             together: 0,
             loaded: BTreeMap::new(),
+            prepared: BTreeMap::new(),
             scripts: Vec::new(),
             running: VecDeque::new(),
             commands: 0,
@@ -262,7 +267,8 @@ impl Session {
             )));
         }
         match command.dialect {
-            Dialect::Cql | Dialect::Describe => statement::start(self, text, result),
+            Dialect::Cql | Dialect::Describe => statement::start(self, &crate::cql::parse(text)?, result),
+            Dialect::Sim if command.label() == "execute" => sim::execute(self, text, result),
             _ if !self.running.is_empty() && !sim::is_fault(text) => Err(Error::shell(
                 "Only CQL statements and faults can be among those that `sim parallel` sends",
             )),
@@ -322,6 +328,9 @@ impl Session {
                 }
                 Work::Load(load) if load.awaits(ticket) => {
                     return load.receive(ticket, answer, driver, world);
+                }
+                Work::Operation(operation) if operation.ticket == ticket => {
+                    operation.receive(answer, world, result)
                 }
                 _ => continue,
             };

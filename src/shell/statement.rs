@@ -7,15 +7,18 @@ use super::session::Work;
 use super::{CommandResult, Session};
 use crate::client::{Driver, Exchange};
 use crate::cluster::{Answer, Operation, World};
-use crate::cql;
+use crate::cql::ast::Statement;
 use crate::error::Result;
 use crate::protocol::ClusterEvent;
 use crate::query::Plan;
 use crate::schema::{Schema, Table};
 
-pub(super) fn start(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<Work> {
-    let statement = cql::parse(text)?;
-    let operation = match session.driver.plan(&statement, &session.world, &mut result.remarks)? {
+pub(super) fn start(
+    session: &mut Session,
+    statement: &Statement,
+    result: &mut CommandResult,
+) -> Result<Work> {
+    let operation = match session.driver.plan(statement, &session.world, &mut result.remarks)? {
         Plan::Truncate(table) => Operation::Truncate(table),
         Plan::Write(write) => Operation::write(write),
         Plan::ReadThenWrite(plan) => Operation::ReadThenWrite(Rc::new(plan)),

@@ -8,7 +8,7 @@ use crate::shell::script::Script;
 /// a flush or two short of the four SSTables that start a compaction.
 const SCRIPT: &str = "
 sim cluster --nodes 6
-sim set size_scale 160000
+sim set size_scale 22000
 CREATE KEYSPACE demo WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
 USE demo;
 CREATE TABLE users (name text PRIMARY KEY, city text);
@@ -25,6 +25,8 @@ INSERT INTO users (name, city) VALUES ('Noah', 'Perth');
 nodetool -h all flush
 INSERT INTO users (name, city) VALUES ('Jonas', 'Accra');
 INSERT INTO users (name, city) VALUES ('Mia', 'Quito');
+INSERT INTO users (name, city) VALUES ('Elias', 'Pune');
+INSERT INTO users (name, city) VALUES ('Ida', 'Oslo');
 SELECT * FROM users WHERE name = 'Leon';
 ";
 

@@ -57,7 +57,8 @@ pub fn frame(session: &Session, watch: &Watch, story: &Story) -> Frame {
         Some((key, replicas.to_vec()))
     });
     let mut cluster = ring::view(session, table);
-    cluster.request = story.request.clone();
+    (cluster.request, cluster.comparison) = (story.request.clone(), story.comparison.clone());
+    cluster.streams.clone_from(&story.streams);
     cluster.followed = table
         .zip(followed.as_ref())
         .map(|(table, (key, nodes))| (table.key_label(key, ring.partitioner), nodes.clone()));

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use crate::cluster::{Node, World};
 use crate::data::Partition;
-use crate::protocol::{ClusterView, KeyDot, NodeView, RingData, TableView};
-use crate::ring::{PartitionKey, Replication};
+use crate::protocol::{ClusterView, KeyDot, NodeId, NodeView, RingData, TableView};
+use crate::ring::{PartitionKey, Replication, Ring};
 use crate::schema::Table;
 use crate::shell::Session;
 
@@ -35,11 +35,7 @@ pub(super) fn view(session: &Session, table: Option<&Rc<Table>>) -> ClusterView 
             .iter()
             .map(|node| node_view(world, node, shares[node.id.index()], effective[node.id.index()]))
             .collect(),
-        tokens: ring
-            .tokens()
-            .iter()
-            .map(|(token, node)| (ring.partitioner.position(*token) as f32, *node))
-            .collect(),
+        tokens: positions(ring),
         tables: world.schema().tables().map(table_view).collect(),
         keyspace: session.driver.keyspace.clone(),
         consistency: session.driver.level,
@@ -47,14 +43,18 @@ pub(super) fn view(session: &Session, table: Option<&Rc<Table>>) -> ClusterView 
             .zip(replication)
             .map(|(table, replication)| data(world, table, replication))
             .unwrap_or_default(),
-        followed: None,
         in_flight: if session.progress().is_some() {
             Vec::new()
         } else {
             world.in_flight().take(MAX_MESSAGES).collect()
         },
-        request: None,
+        next_tokens: world.next_ring().map(positions).unwrap_or_default(),
+        ..ClusterView::default()
     }
+}
+
+fn positions(ring: &Ring) -> Vec<(f32, NodeId)> {
+    ring.tokens().iter().map(|(token, node)| (ring.partitioner.position(*token) as f32, *node)).collect()
 }
 
 fn node_view(world: &World, node: &Node, share: f64, effective_share: f64) -> NodeView {
@@ -65,6 +65,7 @@ fn node_view(world: &World, node: &Node, share: f64, effective_share: f64) -> No
         datacenter: location.datacenter,
         rack: location.rack,
         running: node.running,
+        membership: node.membership,
         doubted_by: world.running_nodes().filter(|other| !world.node(*other).believes_up(node.id)).collect(),
         side: node.side,
         delay_micros: node.delay_micros,

@@ -2,7 +2,8 @@
 
 use crate::protocol::storage::StorageEvent;
 use crate::protocol::{
-    ClusterEvent, Event, NodeId, Party, RequestView, Timestamp, TracedMessage, Verb, Verdict,
+    ClusterEvent, Comparison, Event, NodeId, Party, RequestView, StreamView, Timestamp, TracedMessage, Verb,
+    Verdict,
 };
 
 const MAX_MESSAGES: usize = 200;
@@ -10,6 +11,8 @@ const MAX_MESSAGES: usize = 200;
 #[derive(Clone, Default)]
 pub struct Story {
     pub(super) request: Option<RequestView>,
+    pub(super) comparison: Option<Comparison>,
+    pub(super) streams: Vec<StreamView>,
     /// The node worth looking into: the first live replica, or the one that flushes or compacts.
     pub(super) busy_node: Option<NodeId>,
 }
@@ -17,7 +20,7 @@ pub struct Story {
 impl Story {
     /// Another command has begun.
     pub fn turn_page(&mut self) {
-        self.request = None;
+        *self = Self { busy_node: self.busy_node, ..Self::default() };
     }
 
     pub fn add(&mut self, events: &[Event], now: Timestamp, is_running: impl Fn(NodeId) -> bool) {
@@ -32,6 +35,14 @@ impl Story {
                 let replicas = steps.iter().filter(|step| matches!(step.verdict, Verdict::Replica(_)));
                 self.busy_node =
                     replicas.map(|step| step.node).find(|node| is_running(*node)).or(self.busy_node);
+            }
+            match event {
+                ClusterEvent::Compared(comparison) => self.comparison = Some(comparison.clone()),
+                ClusterEvent::StreamStarted(stream) => self.streams.push(stream.clone()),
+                ClusterEvent::StreamFinished { from, to, .. } => {
+                    self.streams.retain(|open| (open.from, open.to) != (*from, *to))
+                }
+                _ => {}
             }
             if matches!(event, ClusterEvent::Sent(message) if message.verb == Verb::Query) {
                 self.request.get_or_insert_default();

@@ -133,7 +133,7 @@ fn a_node_stopped_in_flight_changes_the_outcome_and_replays() {
     let mut page = Page::demo();
     page.submit("CONSISTENCY ALL; UPDATE users SET city = 'Bern' WHERE name = 'Leon';");
     page.step_until("sends the write");
-    page.submit("sim stop node6");
+    page.submit("sim stop node5");
     page.play(Pace::Step);
     assert_eq!(page.outcomes.last().unwrap().error.as_ref().unwrap().kind, ErrorKind::WriteTimeout);
     assert_eq!(page.reopened().outcomes, page.outcomes);
@@ -204,9 +204,33 @@ fn suggested_rows_lead_to_flushes_and_then_a_compaction() {
         };
         page.submit(&insert);
         let headlines = page.play(Pace::Step).concat();
-        for (first, word) in firsts.iter_mut().zip(["flush", "compact"]) {
+        for (first, word) in firsts.iter_mut().zip(["wrote SSTable", "compact"]) {
             *first = first.or(headlines.contains(word).then_some(press));
         }
     }
-    assert!(matches!(firsts, [Some(flush @ 2..=4), Some(compaction)] if flush < compaction), "{firsts:?}");
+    assert!(matches!(firsts, [Some(flush @ 1..=4), Some(compaction)] if flush < compaction), "{firsts:?}");
+}
+
+#[test]
+fn each_step_has_its_sentence() {
+    let mut page = Page::demo();
+    let mut told = String::new();
+    for command in [
+        "INSERT INTO users (name, city) VALUES ('Ada', 'Bern');",
+        "sim stop node6",
+        "DELETE FROM users WHERE name = 'Leon';",
+        "sim start node6",
+        "SELECT * FROM users WHERE name = 'Leon';",
+        "sim wait 1m",
+        "SELECT nothing FROM users;",
+    ] {
+        told += &format!("> {command}\n");
+        page.submit(command);
+        while page.last.playhead.status != Status::Idle {
+            if let Some(step) = &page.send(Request::Advance(Pace::Step)).step {
+                told += &format!("{} {}\n", step.caption.headline, step.caption.detail).replace(" \n", "\n");
+            }
+        }
+    }
+    expect_test::expect_file!["captions.txt"].assert_eq(&told);
 }

@@ -11,7 +11,7 @@ use crate::cluster::message::Call;
 use crate::cluster::queue::{Entry, Urgency};
 use crate::cluster::task::{Caller, Progress, Protocol, Signal};
 use crate::data::Mutation;
-use crate::protocol::{ClusterEvent, NoHintReason, NodeId, Timestamp};
+use crate::protocol::{ClusterEvent, Membership, NoHintReason, NodeId, Timestamp};
 use crate::schema::TableId;
 
 const DELIVER_EVERY_MICROS: i64 = 10_000_000;
@@ -53,6 +53,16 @@ impl Hints {
         self.by_target.remove(&target);
     }
 
+    /// Takes on the hints of a node that leaves.
+    pub(in crate::cluster) fn inherit(&mut self, other: Self) {
+        for (target, hints) in other.by_target {
+            for hint in hints {
+                self.stored += 1;
+                self.by_target.entry(target).or_default().push_back(Hint { number: self.stored, ..hint });
+            }
+        }
+    }
+
     pub(in crate::cluster) fn forget_table(&mut self, table: TableId) {
         self.retain(|_, hint| hint.mutation.table.id != table);
     }
@@ -78,7 +88,10 @@ impl World {
         target: NodeId,
         mutation: &Rc<Mutation>,
     ) -> bool {
-        if holder == target || mutation.partition.is_empty() {
+        if holder == target
+            || mutation.partition.is_empty()
+            || self.node(target).membership == Membership::Left
+        {
             return false;
         }
         if let Some(reason) = self.reason_not_to_hint(holder, target, mutation) {

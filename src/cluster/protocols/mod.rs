@@ -8,7 +8,9 @@ mod read;
 mod read_then_write;
 mod reception;
 mod reconcile;
+pub(super) mod repair;
 mod select;
+pub(super) mod stream;
 mod truncate;
 mod write;
 

@@ -1,10 +1,12 @@
 //! `nodetool`, and the tools that read SSTables. Each acts on one node, as the real ones do.
 
+mod operations;
 mod ring;
 mod tuning;
 
 use std::collections::BTreeMap;
 
+pub(super) use operations::Operation;
 use uuid::Uuid;
 
 use super::arguments::{Arguments, node_named};
@@ -13,6 +15,7 @@ use super::script::{Command, Dialect};
 use super::session::Work;
 use super::{CommandResult, Notice, Session, storage as storage_commands};
 use crate::Bytes;
+use crate::cluster::World;
 use crate::error::{Error, Result};
 use crate::protocol::{NodeId, Timestamp};
 use crate::ring::Token;
@@ -20,6 +23,8 @@ use crate::schema::Schema;
 use crate::storage::{self, Store};
 
 pub const COMMANDS: &[Entry] = &[
+    ("cleanup [KEYSPACE [TABLE…]]", "Drop the data of ranges that this node no longer replicates"),
+    ("decommission [--force]", "Hand this node's ranges to others and leave the ring"),
     ("describecluster", "Print the name, snitch, partitioner and keyspaces of the cluster"),
     ("describering KEYSPACE", "Print each token range with its replicas"),
     ("disablehandoff", "Stop storing hints on this node"),
@@ -31,7 +36,12 @@ pub const COMMANDS: &[Entry] = &[
     ("gossipinfo", "Print what this node has heard of each node"),
     ("help", "List these commands"),
     ("listpendinghints", "Print the hints that this node holds"),
+    ("move TOKEN", "Move this node to another token"),
+    ("netstats", "Print this node's mode and its dropped messages"),
     ("pausehandoff", "Hold back the delivery of hints"),
+    ("rebuild [DATACENTER]", "Stream this node's ranges to it from other replicas"),
+    ("removenode ID", "Take a dead node out of the ring, by its host ID or name"),
+    ("repair [KEYSPACE [TABLE…]]", "Compare replicas and stream what differs: -full, -pr, -local, --force"),
     ("resumehandoff", "Deliver hints again"),
     ("ring [KEYSPACE]", "Print every token with its node"),
     ("setmaxhintwindow MS", "Set for how long a down node gets hints"),
@@ -44,13 +54,13 @@ pub const COMMANDS: &[Entry] = &[
 ];
 
 /// Real commands that Ringlab has no counterpart for.
-const NOT_SIMULATED: &str = "assassinate bootstrap cidrfilteringstats cleanup clientstats datapaths decommission disableauditlog \
+const NOT_SIMULATED: &str = "assassinate bootstrap cidrfilteringstats clientstats datapaths disableauditlog \
     disablebinary disablefullquerylog disablegossip disablehintsfordc enableauditlog enablebinary enablefullquerylog \
     enablegossip enablehintsfordc failuredetector forcecompact gcstats getbatchlogreplaythrottle getcolumnindexsize \
     getcompactionthreshold getcompactionthroughput getconcurrency getconcurrentcompactors getdefaultrf getlogginglevels \
     getseeds getsstables getstreamthroughput gettraceprobability invalidatecountercache invalidatekeycache \
-    invalidaterowcache join move netstats profileload proxyhistograms rangekeysample rebuild rebuild_index recompress_sstables refresh \
-    refreshsizeestimates reloadlocalschema reloadseeds reloadssl reloadtriggers relocatesstables removenode repair repair_admin \
+    invalidaterowcache join profileload proxyhistograms rangekeysample rebuild_index recompress_sstables refresh \
+    refreshsizeestimates reloadlocalschema reloadseeds reloadssl reloadtriggers relocatesstables repair_admin \
     replaybatchlog resetlocalschema scrub setcachecapacity setcompactionthreshold setcompactionthroughput \
     setconcurrentcompactors setdefaultrf sethintedhandoffthrottlekb setlogginglevel setstreamthroughput \
     settraceprobability sjk statusbinary statusgossip stop toppartitions tpstats upgradesstables verify viewbuildstatus";
@@ -152,11 +162,14 @@ pub(super) fn run(session: &mut Session, command: &Command, result: &mut Command
         result.output = help::nodetool();
         return Ok(Work::Done);
     }
+    nodes.iter().try_for_each(|node| connect(&session.world, *node))?;
+    if let Some(operation) = Operation::start(&mut session.world, &nodes, &name, &arguments) {
+        return Ok(Work::Operation(Box::new(operation?)));
+    }
     on_each(&nodes, result, |node| run_on(session, node, &name, arguments.clone()))
 }
 
-fn run_on(session: &mut Session, node: NodeId, name: &str, mut arguments: Arguments) -> Result<String> {
-    let world = &mut session.world;
+fn connect(world: &World, node: NodeId) -> Result<()> {
     if !world.node(node).running {
         let message = format!(
             "nodetool: Failed to connect to '{}:7199' - ConnectException: 'Connection refused'.",
@@ -164,6 +177,14 @@ fn run_on(session: &mut Session, node: NodeId, name: &str, mut arguments: Argume
         );
         return Err(Error::shell(message)
             .hint(format!("{node} is down. Ask another node with -h, or run `sim start {node}`.")));
+    }
+    Ok(())
+}
+
+fn run_on(session: &mut Session, node: NodeId, name: &str, mut arguments: Arguments) -> Result<String> {
+    let world = &mut session.world;
+    if name == "cleanup" {
+        return operations::cleanup(world, node, &mut arguments);
     }
     if let Some(output) = ring::run(world, node, name, &mut arguments)
         .or_else(|| tuning::run(world, node, name, &mut arguments))
@@ -180,10 +201,6 @@ fn unknown(name: &str) -> Error {
         return Error::not_simulated(format!("nodetool {name} is not simulated"))
             .hint("`nodetool help` lists what is.");
     }
-    let hint = match name {
-        "cfstats" => "Cassandra 5.0 calls it `nodetool tablestats`.".to_owned(),
-        "cfhistograms" => "Cassandra 5.0 calls it `nodetool tablehistograms`.".to_owned(),
-        _ => help::suggestion("nodetool", name),
-    };
+    let hint = help::suggestion("nodetool", name);
     Error::shell(format!("nodetool: Found unexpected parameters: [{name}]")).hint(hint)
 }

@@ -4,8 +4,8 @@ use std::fmt::Write as _;
 
 use crate::cluster::World;
 use crate::error::{Error, Result};
-use crate::protocol::NodeId;
 use crate::protocol::storage::size_words;
+use crate::protocol::{Membership, NodeId};
 use crate::query::system::{CLUSTER_NAME, RELEASE_VERSION, schema_version};
 use crate::ring::Replication;
 use crate::shell::arguments::Arguments;
@@ -29,6 +29,7 @@ pub(super) fn run(
             arguments.required("a keyspace").and_then(|keyspace| report.describe_ring(&keyspace))
         }
         "describecluster" => Ok(report.describe_cluster()),
+        "netstats" => Ok(report.netstats()),
         "gossipinfo" => Ok(report.gossip_info()),
         _ => return None,
     };
@@ -45,6 +46,32 @@ impl Report<'_> {
         self.world.node(self.asked).believes_up(node)
     }
 
+    fn state(&self, node: NodeId) -> String {
+        format!("{:?}", self.world.node(node).membership)
+    }
+
+    /// The nodes of the ring, and one that is joining it.
+    fn known(&self) -> impl Iterator<Item = NodeId> {
+        self.world.nodes().iter().filter(|node| node.membership != Membership::Left).map(|node| node.id)
+    }
+
+    /// A joining node is listed with the tokens that it has announced.
+    fn tokens_of(&self, node: NodeId) -> Vec<String> {
+        let is_joining = self.world.node(node).membership == Membership::Joining;
+        let ring = self.world.next_ring().filter(|_| is_joining).unwrap_or(self.world.ring());
+        ring.tokens_of(node).map(|token| ring.partitioner.print(token)).collect()
+    }
+
+    fn netstats(&self) -> String {
+        let node = self.world.node(self.asked);
+        let line = |[pool, active, pending, completed, dropped]: [&str; 5]| {
+            format!("{pool:25}{active:>10}{pending:>10}{completed:>15}{dropped:>10}\n")
+        };
+        format!("Mode: {}\nNot sending any streams.\n", self.state(self.asked).to_uppercase())
+            + &line(["Pool Name", "Active", "Pending", "Completed", "Dropped"])
+            + &line(["Small messages", "n/a", "0", &node.served.to_string(), &node.shed.to_string()])
+    }
+
     fn load(&self, node: NodeId) -> String {
         size_words(self.world.node(node).store.load_bytes())
     }
@@ -52,9 +79,8 @@ impl Report<'_> {
     /// Each datacenter with its nodes, in the order of their names.
     fn datacenters(&self) -> Vec<(&str, Vec<NodeId>)> {
         let ring = self.world.ring();
-        let nodes_of = |name: &str| {
-            ring.members().iter().copied().filter(|node| ring.location(*node).datacenter == name).collect()
-        };
+        let nodes_of =
+            |name: &str| self.known().filter(|node| ring.location(*node).datacenter == name).collect();
         let mut all: Vec<(&str, Vec<NodeId>)> =
             ring.datacenters().iter().map(|each| (&*each.name, nodes_of(&each.name))).collect();
         all.retain(|(_, nodes)| !nodes.is_empty());
@@ -102,16 +128,15 @@ impl Report<'_> {
             )];
             rows.extend(nodes.into_iter().map(|node| {
                 line([
-                    if self.is_up(node) { "UN" } else { "DN" }.to_owned(),
+                    format!("{}{}", if self.is_up(node) { "U" } else { "D" }, &self.state(node)[..1]),
                     node.address(),
                     self.load(node),
-                    ring.tokens_of(node).count().to_string(),
-                    shares.map_or("?".to_owned(), |shares| format!("{:.1}%", 100.0 * shares[node.index()])),
+                    self.tokens_of(node).len().to_string(),
+                    shares
+                        .filter(|_| ring.members().contains(&node))
+                        .map_or("?".to_owned(), |shares| format!("{:.1}%", 100.0 * shares[node.index()])),
                     self.world.node(node).host_id.to_string(),
-                    ring.tokens_of(node)
-                        .next()
-                        .map(|token| ring.partitioner.print(token))
-                        .unwrap_or_default(),
+                    self.tokens_of(node).swap_remove(0),
                     ring.location(node).rack.clone(),
                 ])
             }));
@@ -147,7 +172,7 @@ impl Report<'_> {
                     &node.address(),
                     rack,
                     status,
-                    "Normal",
+                    &self.state(node),
                     &self.load(node),
                     &owns,
                     &ring.partitioner.print(token),
@@ -208,7 +233,7 @@ impl Report<'_> {
             let _ = writeln!(
                 out,
                 "\tTokenRange(start_token:{}, end_token:{}, endpoints:[{addresses}], rpc_endpoints:[{addresses}], endpoint_details:[{}])",
-                ring.partitioner.print(ring.range_start(index)),
+                ring.partitioner.print(ring.range(index).start),
                 ring.partitioner.print(*end),
                 details.collect::<Vec<_>>().join(", "),
             );
@@ -234,10 +259,12 @@ impl Report<'_> {
         if !down.is_empty() {
             let _ = writeln!(out, "\t\tUNREACHABLE: [{}]\n", list(&down, ""));
         }
+        let [joining, moving, leaving] = [Membership::Joining, Membership::Moving, Membership::Leaving]
+            .map(|state| self.world.nodes().iter().filter(|node| node.membership == state).count());
         let (live, unreachable) = (up.len(), down.len());
         let _ = writeln!(
             out,
-            "Stats for all nodes:\n\tLive: {live}\n\tJoining: 0\n\tMoving: 0\n\tLeaving: 0\n\tUnreachable: {unreachable}\n\nData Centers: "
+            "Stats for all nodes:\n\tLive: {live}\n\tJoining: {joining}\n\tMoving: {moving}\n\tLeaving: {leaving}\n\tUnreachable: {unreachable}\n\nData Centers: "
         );
         for (name, nodes) in self.datacenters() {
             let _ = writeln!(
@@ -274,8 +301,7 @@ impl Report<'_> {
             let (node, at, address) = (self.world.node(id), ring.location(id), id.address());
             let last_heard = self.world.node(self.asked).marked_down(id).unwrap_or(self.world.now());
             let beat = 26 + (last_heard.seconds().0 - node.started.seconds().0).max(0);
-            let token =
-                ring.tokens_of(id).next().map(|token| ring.partitioner.print(token)).unwrap_or_default();
+            let token = self.tokens_of(id).swap_remove(0);
             let _ = writeln!(
                 out,
                 "/{address}\n  generation:{}\n  heartbeat:{beat}\n  LOAD:{beat}:{}.0\n  SCHEMA:12:{}\n  DC:8:{}\n  RACK:10:{}\n  \

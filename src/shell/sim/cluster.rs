@@ -1,13 +1,15 @@
-//! `sim cluster`: a new, empty cluster with stock settings.
+//! `sim cluster` makes a new, empty cluster with stock settings, and `sim add` grows it.
 
 use crate::cluster::{Design, World};
 use crate::error::{Error, Result};
 use crate::protocol::{ClusterEvent, plural};
-use crate::ring::Partitioner;
 use crate::ring::allocate::Allocation;
+use crate::ring::{Location, Partitioner};
 use crate::settings::{self, Settings};
-use crate::shell::Session;
-use crate::shell::arguments::{Arguments, choice};
+use crate::shell::arguments::{Arguments, choice, node_named};
+use crate::shell::nodetool::Operation;
+use crate::shell::session::Work;
+use crate::shell::{CommandResult, Session};
 
 pub(super) fn create(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
     let seed = arguments.parsed("--seed")?.unwrap_or(session.seed);
@@ -20,6 +22,7 @@ pub(super) fn create(session: &mut Session, arguments: &mut Arguments) -> Result
     (session.world, session.seed, session.table) = (world, seed, None);
     session.driver = session.driver.reconnected(seed);
     session.loaded.clear();
+    session.prepared.clear();
     Ok(format!(
         "A new cluster of {}, with {} each",
         plural(nodes.into(), "node"),
@@ -68,4 +71,28 @@ fn datacenter(text: &str) -> Result<(String, u32)> {
             "--dc takes a name of up to 64 bytes and a number of nodes, such as east:3, not '{text}'"
         ))),
     }
+}
+
+pub(super) fn add(world: &mut World, arguments: &mut Arguments, result: &mut CommandResult) -> Result<Work> {
+    let waits = !arguments.flag(&["--no-wait"]);
+    let ticket = if let Some(name) = arguments.option(&["--replace"])? {
+        arguments.finish()?;
+        world.replace(node_named(&name, world)?)?
+    } else {
+        let first = world.ring().location(world.ring().members()[0]).clone();
+        let datacenter = arguments.option(&["--dc"])?.unwrap_or(first.datacenter);
+        let location = Location { datacenter, rack: arguments.option(&["--rack"])?.unwrap_or(first.rack) };
+        if [&location.datacenter, &location.rack].iter().any(|name| !(1..=64).contains(&name.len())) {
+            return Err(Error::shell("The name of a datacenter or a rack must have 1 to 64 bytes"));
+        }
+        let token =
+            arguments.option(&["--token"])?.map(|text| world.ring().partitioner.parse(&text)).transpose()?;
+        arguments.finish()?;
+        world.bootstrap(location, token)?
+    };
+    if waits {
+        return Ok(Work::Operation(Box::new(Operation::single(ticket))));
+    }
+    result.output = format!("node{} is joining; it will stream in 30 seconds", world.nodes().len());
+    Ok(Work::Done)
 }

@@ -3,9 +3,11 @@
 mod cluster;
 mod faults;
 mod load;
+mod prepared;
 
 pub use faults::is_fault;
 pub(super) use load::Load;
+pub(super) use prepared::execute;
 
 use super::arguments::{Arguments, choice, node_named};
 use super::help::{self, Entry};
@@ -29,6 +31,7 @@ pub const COMMANDS: &[Entry] = &[
     ("crash NODE…", "Cut the power; the others must detect it"),
     ("start NODE…", "Start, and wait until the others see it up"),
     ("wipe NODE…", "Erase a stopped node's data files"),
+    ("add [OPTIONS]", "Bootstrap a new node: --dc, --rack, --token, --replace NODE, --no-wait"),
     ("split NODES NODES…", "Cut the network between lists such as node1,node2 node3"),
     ("slow NODE TIME", "Delay every call to a node"),
     ("drop ID", "Lose a message in flight; `drop writes NODE` and `drop reads NODE` lose all such"),
@@ -38,6 +41,8 @@ pub const COMMANDS: &[Entry] = &[
     ("coordinator NODE", "Send every request to one node; auto lets the driver choose"),
     ("routing POLICY", "How the driver chooses: round-robin or token-aware"),
     ("retry POLICY", "What the driver does after a failure: default, downgrading or never"),
+    ("prepare NAME STATEMENT", "Keep a statement that has ? for some values"),
+    ("execute NAME VALUES", "Run it with a list of values, each a CQL literal, null or unset"),
     ("parallel N", "Send the next N statements at the same moment"),
     (
         "load TABLE --rows N",
@@ -50,6 +55,9 @@ pub const COMMANDS: &[Entry] = &[
 ];
 
 pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<Work> {
+    if result.command.label() == "prepare" {
+        return prepared::prepare(session, text).map(|()| Work::Done);
+    }
     let mut arguments = Arguments::new(text)?;
     arguments.next();
     let name = arguments.next().unwrap_or_else(|| "help".to_owned()).to_lowercase();
@@ -60,6 +68,7 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
     result.output = match name.as_str() {
         "cluster" => cluster::create(session, &mut arguments)?,
         "load" => return Load::new(session, &mut arguments).map(|load| Work::Load(Box::new(load))),
+        "add" => return cluster::add(&mut session.world, &mut arguments, result),
         "wait" => return wait(session, &mut arguments, result),
         "set" => set(&mut session.world.settings, &mut arguments)?,
         "coordinator" | "routing" | "retry" | "parallel" => {
