@@ -79,6 +79,13 @@ impl fmt::Display for Answer {
     }
 }
 
+/// The line of a failed tool's output that says what is wrong. The rest is usage or a stack trace.
+pub fn complaint(printed: &str) -> &str {
+    let mut marked =
+        printed.lines().filter_map(|line| line.strip_prefix("error: ").or(line.strip_prefix("nodetool: ")));
+    marked.next().or(printed.lines().next()).unwrap_or_default()
+}
+
 pub struct Difference<'a> {
     /// The command's position in its script.
     pub index: usize,

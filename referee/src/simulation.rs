@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use ringlab::protocol::Timestamp;
 use ringlab::shell::{Options, Session};
 
+use crate::answer::complaint;
 use crate::script::Audience;
 use crate::{Answer, Command, Player, START_MILLIS, Script};
 
@@ -47,10 +48,9 @@ fn answer(session: &mut Session, command: &Command, millis: i64) -> Answer {
     }
     match results.iter().find_map(|result| result.error.as_ref()) {
         Some(error) => {
-            // Of a tool's complaint, the referee keeps the first line.
-            let lines = if command.audience() == Audience::Tool { 1 } else { usize::MAX };
-            let message = error.message.lines().take(lines).collect::<Vec<_>>().join("\n");
-            Answer::Refused { kind: format!("{:?}", error.kind), message }
+            let is_tool = command.audience() == Audience::Tool;
+            let message = if is_tool { complaint(&error.message) } else { &error.message };
+            Answer::Refused { kind: format!("{:?}", error.kind), message: message.to_owned() }
         }
         None if command.audience() == Audience::Simulator => Answer::Printed(String::new()),
         None => Answer::Printed(results.iter().map(|result| result.cqlsh_text()).collect()),

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::script::Audience;
-use crate::{Answer, Command, Player, Script};
+use crate::{Answer, Command, Player, Script, answer};
 use clock::Clock;
 use node::Node;
 use pipe::Pipe;
@@ -151,8 +151,7 @@ impl Cassandra {
             for arguments in paths::calls(&self.nodes[node], &tool, &words)? {
                 let reply = self.tool(&tool, node, &arguments)?;
                 if reply.status != 0 {
-                    // The rest is usage or a stack trace.
-                    let message = reply.printed.lines().next().unwrap_or_default().to_owned();
+                    let message = answer::complaint(&reply.printed).to_owned();
                     return Ok(Answer::Refused { kind: "Shell".into(), message });
                 }
                 printed.extend([reply.printed.trim_end(), "\n"]);
