@@ -22,7 +22,7 @@ use smallvec::SmallVec;
 pub use keys::{check_key_length, check_product, null_key, partition_key};
 pub use predicates::required;
 pub use refusals::missing_key;
-pub use relation::{relation_text, target_text};
+pub use relation::relation_text;
 
 use super::Context;
 use crate::Bytes;

@@ -270,8 +270,7 @@ fn custom_expression(index: &QualifiedName, table: &Table) -> Error {
         .hint("expr() is for indexes from other makers. Restrict the indexed column itself.")
 }
 
-/// The left side of a relation or an assignment, as Cassandra's messages print it.
-pub fn target_text(target: &Target) -> String {
+fn target_text(target: &Target) -> String {
     let list = |names: &[Name]| names.iter().map(|name| quote_name(name)).collect::<Vec<_>>().join(", ");
     match target {
         Target::Column(name) => quote_name(name).into_owned(),

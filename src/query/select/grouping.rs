@@ -8,7 +8,7 @@ use crate::data::Clustering;
 use crate::error::{Error, Result};
 use crate::query::restrictions::Restrictions;
 use crate::query::selection::{Selector, Source};
-use crate::query::{Context, advice, lookup, term};
+use crate::query::{Context, advice, lookup};
 use crate::schema::{Column, ColumnKind, Table};
 
 #[derive(Clone)]
@@ -96,12 +96,7 @@ fn grouped<'t>(
         [column] if column.kind != ColumnKind::Clustering => {
             format!("Group by functions are only supported on clustering columns, got {}", column.name)
         }
-        _ if !selector.is_monotonic() => {
-            format!(
-                "Only monotonic functions are supported in the GROUP BY clause. Got: {} ",
-                term::text(written)
-            )
-        }
+        
         [column] => return Ok((column, Some(selector))),
         _ => {
             "GROUP BY functions accept only one clustering column as parameter, got: ".to_owned()

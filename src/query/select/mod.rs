@@ -29,8 +29,7 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
     let selection = Selection::new(select, table, cx)?;
     let selected = || selection.fetched().iter().filter_map(|id| table.column_by_id(*id));
-    let reads_statics = selected().any(|column| column.kind == ColumnKind::Static);
-    let only_statics = reads_statics
+    let only_statics = selected().any(|column| column.kind == ColumnKind::Static)
         && !selection.is_wildcard()
         && selected().all(|column| matches!(column.kind, ColumnKind::PartitionKey | ColumnKind::Static));
 
@@ -39,8 +38,9 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let mut clause = Restrictions::read(&select.relations, table, purpose, select.span, cx)?;
     let vector = Nearest::read(&orderings, &mut clause, table, cx)?;
     clause.check(only_statics)?;
-    if select.distinct {
-        check_distinct(select, selected(), &clause, table)?;
+    let interleaves = !orderings.is_empty() && clause.has_in(ColumnKind::PartitionKey);
+if select.distinct { let sorted_by = orderings.iter().map(|(column, _)| *column).filter(|_| interleaves);
+check_distinct(select, selected().chain(sorted_by), &clause, table)?;
     }
     let grouping = Grouping::read(select, selection.is_aggregate(), &clause, table, cx)?;
     let reversed = vector.is_none() && ordering::is_reversed(&orderings, &clause, table)?;
@@ -74,8 +74,8 @@ pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let sort = if let Some(nearest) = nearest {
         consistency = nearest.check(select, limit, grouping.is_some(), cx)?;
         Some(Sort::Nearest(nearest))
-    } else if !orderings.is_empty() && clause.has_in(ColumnKind::PartitionKey) {
-        if cx.paged && (grouping.is_some() || !(no_partitions || no_rows && !reads_statics)) {
+    } else if interleaves {
+        if cx.paged && (grouping.is_some() || !(no_partitions || no_rows)) {
             return Err(ordering::cannot_page(&orderings));
         }
         Some(Sort::Clustering(orderings.iter().map(|(column, _)| column.position).collect()))

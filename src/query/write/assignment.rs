@@ -8,7 +8,7 @@ use crate::data::counter;
 use crate::error::{Error, Result};
 use crate::protocol::Span;
 use crate::query::operand::{Operand, Part};
-use crate::query::restrictions::target_text;
+
 use crate::query::term::{self, Receiver};
 use crate::query::{Context, lookup};
 use crate::schema::{Column, Table};
@@ -22,7 +22,7 @@ pub fn column_of<'t, 's>(target: &'s Target, table: &'t Table) -> Result<(&'t Co
         Target::Column(name) | Target::Element(name, _) | Target::Field(name, _) => {
             Ok((lookup::column(table, name)?, name))
         }
-        _ => Err(Error::syntax(format!("{} belongs only in a WHERE clause", target_text(target)))),
+        _ => Err(Error::syntax("Tuples and token() belong only in a WHERE clause")),
     }
 }
 
@@ -100,11 +100,10 @@ impl Changes {
         };
         let (ty, value) = collection_operand(column, assignment, table, cx)?;
         match (value, &column.ty) {
-            (None, _) => {}
+            (packed, CqlType::List { .. }) if !adds => self.edit_list(column, ListAction::Discard(packed), assignment.span),
+(None, _) => {}
             (Some(packed), _) if adds => self.add(column, &packed, cx),
-            (Some(packed), CqlType::List { .. }) => {
-                self.edit_list(column, ListAction::Discard(packed), assignment.span)
-            }
+            
             (Some(packed), _) => ty.unpack(&packed).into_iter().for_each(|key| self.put(column, key, None)),
         }
         Ok(())
@@ -161,10 +160,8 @@ impl Changes {
         let key = Operand::new(column, part).evaluate(key, table, cx)?;
         let value = Operand::new(column, Part::Value).evaluate(&assignment.value, table, cx)?;
         match key {
-            None => self.fail_later(column, null_element(part, assignment.span)),
-            Some(index) if part == Part::Index => {
-                self.edit_list(column, ListAction::Set(number::integer(&index), value), assignment.span);
-            }
+            index if part == Part::Index => self.edit_list(column, ListAction::Set(index, value), assignment.span),
+None => self.fail_later(column, null_element(part, assignment.span)),
             key => self.put(column, key, value),
         }
         Ok(())
@@ -221,10 +218,8 @@ impl Changes {
                     _ => Part::Key,
                 };
                 match Operand::new(column, part).evaluate(key, table, cx)? {
-                    None => self.fail_later(column, null_element(part, key.span)),
-                    Some(index) if part == Part::Index => {
-                        self.edit_list(column, ListAction::Delete(number::integer(&index)), key.span);
-                    }
+                    index if part == Part::Index => self.edit_list(column, ListAction::Delete(index), key.span),
+None => self.fail_later(column, null_element(part, key.span)),
                     path => self.put(column, path, None),
                 }
             }
@@ -300,7 +295,12 @@ fn no_fields(column: &Column) -> String {
 }
 
 fn invalid(assignment: &Assignment, kind: &str, column: &Column) -> Error {
-    let (target, value) = (target_text(&assignment.target), term::text(&assignment.value));
+    let target = match &assignment.target {
+        Target::Element(name, key) => format!("{name}[{}]", term::text(key)),
+        Target::Field(name, field) => format!("{name}.{field}"),
+        _ => column.name.clone(),
+    };
+    let value = term::text(&assignment.value);
     let written = match assignment.operation {
         Operation::Set => format!("{target} = {value}"),
         Operation::Add => format!("{target} = {target} + {value}"),
@@ -312,11 +312,7 @@ fn invalid(assignment: &Assignment, kind: &str, column: &Column) -> Error {
 }
 
 fn null_element(part: Part, span: Span) -> Error {
-    let message = match part {
-        Part::Index => "Invalid null value for list index",
-        Part::Key => "Invalid null map key",
-        _ => "Invalid null set element",
-    };
+    let message = if part == Part::Key { "Invalid null map key" } else { "Invalid null set element" };
     Error::invalid(message).hint("A collection holds no nulls, so null names no element of it.").at(span)
 }
 

@@ -10,7 +10,7 @@ use crate::protocol::{Span, Timestamp, plural};
 use crate::query::operand::{Operand, Part, members};
 use crate::query::{Context, term};
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
-use crate::types::{CqlType, timeuuid};
+use crate::types::{CqlType, number, timeuuid};
 
 #[derive(Clone)]
 pub struct Changes {
@@ -21,7 +21,7 @@ pub struct Changes {
     pub stamp: Stamp,
     pub touches_regulars: bool,
     pub touches_statics: bool,
-    /// A bad value that Cassandra notices only once it has the keys.
+    /// A bad value that Cassandra notices only when it comes to write: after the keys, and any condition.
     pub late_error: Option<Error>,
 }
 
@@ -38,9 +38,9 @@ pub struct ListEdit {
 
 #[derive(Clone)]
 pub enum ListAction {
-    Set(i64, Option<Bytes>),
-    Delete(i64),
-    Discard(Bytes),
+    Set(Option<Bytes>, Option<Bytes>),
+    Delete(Option<Bytes>),
+    Discard(Option<Bytes>),
 }
 
 impl Changes {
@@ -110,13 +110,26 @@ impl Changes {
         }
     }
 
-    /// A list is ordered by the times in its cells' paths, so to prepend, time is run backwards from 2010.
     pub fn prepend(&mut self, column: &Column, packed: &[u8], cx: &mut Context) {
-        const MIRROR_TICKS: i64 = 1_262_304_000 * 10_000_000;
         for element in column.ty.unpack(packed).into_iter().rev() {
-            term::timeuuid(cx);
-            let path = timeuuid::from_ticks(2 * MIRROR_TICKS - *cx.uuid_clock, cx.rng.u64(..));
-            self.put(column, Some(path), element);
+            self.put(column, Some(front_path(cx)), element);
+        }
+    }
+
+    /// Cassandra runs a statement once for each row that it names, so with `IN` it adds to a static
+    /// counter or list that many times.
+    pub fn repeat_statics(&mut self, times: usize, table: &Table, cx: &mut Context) {
+        let cells = &mut self.static_row.cells;
+        let once = cells.len();
+        for place in (1..times).flat_map(|_| 0..once) {
+            let mut cell = cells[place].clone();
+            match (table.column_by_id(cell.column).map(|column| &column.ty), &mut cell.path) {
+                (Some(CqlType::Counter), _) => {}
+                (Some(CqlType::List { .. }), Some(path)) if timeuuid::millis(path) < MIRROR_MILLIS => *path = front_path(cx),
+                (Some(CqlType::List { .. }), Some(path)) => *path = term::timeuuid(cx),
+                _ => continue,
+            }
+            cells.push(cell);
         }
     }
 
@@ -143,6 +156,15 @@ impl Changes {
                 .for_each(|own| *own = own.plus_micros(shift));
         }
     }
+}
+
+/// The first moment of 2010.
+const MIRROR_MILLIS: i64 = 1_262_304_000_000;
+
+/// A list is ordered by the times in its cells' paths, so to prepend, time is run backwards from 2010.
+fn front_path(cx: &mut Context) -> Bytes {
+    term::timeuuid(cx);
+    timeuuid::from_ticks(2 * MIRROR_MILLIS * timeuuid::TICKS_PER_MILLI - *cx.uuid_clock, cx.rng.u64(..))
 }
 
 pub fn field_path(place: usize) -> Bytes {
@@ -181,11 +203,11 @@ pub fn edit_lists(
             |element: &Cell, value| row.cells.push(cell(column.id, element.path.clone(), value, stamp));
         let at = |index, verb| element_at(&list.cells, index, verb).map_err(|error| error.at(edit.span));
         match &edit.action {
-            ListAction::Set(index, value) => put(at(*index, "set an element on")?, value.clone()),
-            ListAction::Delete(index) => put(at(*index, "delete an element from")?, None),
+            ListAction::Set(index, value) => put(at(index, "set an element on")?, value.clone()),
+            ListAction::Delete(index) => put(at(index, "delete an element from")?, None),
             ListAction::Discard(packed) => {
                 let ty = Operand::new(column, Part::Value).ty();
-                let mut unwanted: Vec<&[u8]> = members(&column.ty, packed, Part::Value).collect();
+                let mut unwanted: Vec<&[u8]> = packed.iter().flat_map(|packed| members(&column.ty, packed, Part::Value)).collect();
                 unwanted.sort_by(|a, b| ty.compare(a, b));
                 for element in &list.cells {
                     if unwanted.binary_search_by(|own| ty.compare(own, &element.value)).is_ok() {
@@ -198,7 +220,9 @@ pub fn edit_lists(
     Ok(())
 }
 
-fn element_at<'c>(list: &'c [Cell], index: i64, verb: &str) -> Result<&'c Cell> {
+fn element_at<'c>(list: &'c [Cell], index: &Option<Bytes>, verb: &str) -> Result<&'c Cell> {
+let null = || Error::invalid("Invalid null value for list index").hint("Positions count from 0.");
+let index = number::integer(index.as_ref().ok_or_else(null)?);
     if list.is_empty() {
         return Err(Error::invalid(format!("Attempted to {verb} a list which is null"))
             .hint("The list has no elements, and an empty list is null. Add one with list = list + […]."));

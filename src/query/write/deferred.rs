@@ -70,11 +70,15 @@ impl ReadThenWrite {
 
 pub fn list_edits(writes: Vec<Write>, logged: bool, cx: &Context) -> Result<Plan> {
     consistency::check_read_before_write(cx.consistency)?;
-    let plan = ReadThenWrite::new(writes, None, logged, cx);
-    if plan.reads.is_empty() {
-        return Ok(plan.decide(&[], cx.now)?.0.into());
+    if writes.iter().any(|write| write.reads_first() && write.keys.is_empty()) {
+        return Err(no_key_to_read());
     }
-    Ok(Plan::ReadThenWrite(plan))
+    Ok(Plan::ReadThenWrite(ReadThenWrite::new(writes, None, logged, cx)))
+}
+
+fn no_key_to_read() -> Error {
+    Error::new(ErrorKind::ServerError, "java.lang.IndexOutOfBoundsException: Index 0 out of bounds for length 0")
+        .hint("This write must read first, and its WHERE clause leaves no partition to read. Cassandra trips over that.")
 }
 
 /// Statements on one table, of which at least one has a condition.
@@ -93,10 +97,7 @@ pub fn conditional(statements: Vec<Prepared>, is_batch: bool, cx: &mut Context) 
         }
         alone?;
         if keys.is_empty() {
-            let message = "java.lang.IndexOutOfBoundsException: Index 0 out of bounds for length 0";
-            return Err(Error::new(ErrorKind::ServerError, message)
-                .hint("The token relation rules out the key.")
-                .at(span));
+            return Err(no_key_to_read().at(span));
         }
         if writes.first().is_some_and(|first| first.keys != keys) {
             return Err(Error::invalid("Batch with conditions cannot span multiple partitions")

@@ -122,13 +122,14 @@ impl<'a> Prepared<'a> {
     pub fn bind(mut self, cx: &mut Context) -> Result<Write> {
         let (table, span) = (self.table, self.statement.span);
         let keys = self.keys(cx).map_err(|error| error.at(span))?;
-        let target = self.target().map_err(|error| error.at(span))?;
+        let target = self.target(keys.is_empty()).map_err(|error| error.at(span))?;
         check_product(keys.len(), target.len()).map_err(|error| error.at(span))?;
         let stamp = self.changes.stamp;
-        stamp.check(&self.statement.using, table)?;
-        if let Some(error) = self.changes.late_error.take().filter(|_| !keys.is_empty()) {
-            return Err(error);
-        }
+        match stamp.check(&self.statement.using, table) {
+    Err(error) if self.condition.is_some() => self.changes.late_error = Some(error),
+    checked => checked?,
+}
+if self.changes.touches_statics { self.changes.repeat_statics(target.len(), table, cx); }
         system::read_only(table)?;
         for index in &table.indexes {
             let mut cells = self.changes.row.cells.iter().chain(&self.changes.static_row.cells);
@@ -156,7 +157,7 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    fn target(&mut self) -> Result<Target> {
+    fn target(&mut self, no_keys: bool) -> Result<Target> {
         let deletes_rows = matches!(&self.statement.action, Action::Delete(targets) if targets.is_empty());
         let clusterings = match &self.address {
             Address::Inserted(key) if key.names_row(self.table) => smallvec![key.clustering(self.table)?],
@@ -167,7 +168,7 @@ impl<'a> Prepared<'a> {
             Address::Where(clause) if clause.names_rows() => clause.clusterings()?,
             Address::Where(clause) if deletes_rows => return clause.slices().map(Target::Ranges),
             Address::Where(_) if !self.changes.touches_regulars => return Ok(Target::Statics),
-            Address::Where(clause) if clause.slices()?.is_empty() => SmallVec::new(),
+            Address::Where(clause) if clause.slices()?.is_empty() || no_keys => SmallVec::new(),
             Address::Where(_) => {
                 return Err(Error::invalid("Range deletions are not supported for specific columns").hint(
                     format!(
