@@ -50,7 +50,11 @@ impl Question {
         let table = &writes[0].table;
         let conditions = || writes.iter().filter_map(|write| write.condition.as_ref());
         let mut shown = if is_batch { table.primary_key().to_vec() } else { Vec::new() };
-        for tested in conditions().flat_map(Condition::columns) {
+        let regulars_first = conditions().flat_map(|condition| {
+    let of_kind = |kind| condition.columns().iter().filter(move |own| own.column.kind == kind);
+    of_kind(ColumnKind::Regular).chain(of_kind(ColumnKind::Static))
+});
+for tested in regulars_first {
             if !shown.iter().any(|column| column.id == tested.column.id) {
                 shown.push(tested.column.clone());
             }
