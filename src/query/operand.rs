@@ -45,11 +45,15 @@ impl<'t> Operand<'t> {
             Operator::ContainsKey => (Part::Key, matches!(column.ty, CqlType::Map { .. }), "map"),
             _ => return Ok(Self::whole(column)),
         };
-        if applies {
+        if applies && !column.descending {
             return Ok(Self::new(column, part));
         }
         let (name, symbol) = (&column.name, operator.symbol());
-        Err(Error::invalid(format!("Cannot use {symbol} on non-{wanted} column {name}")).hint(format!(
+        let error = Error::invalid(format!("Cannot use {symbol} on non-{wanted} column {name}"));
+        if applies {
+            return Err(error.hint(format!("{name} is one, but Cassandra does not see that in a column that is sorted DESC.")));
+        }
+        Err(error.hint(format!(
             "{name} is of type {}. CONTAINS looks for an element of a list or set, or a value of a map, and \
              CONTAINS KEY for a key of a map. Neither searches inside text.",
             column.ty

@@ -21,7 +21,7 @@ impl Restrictions<'_> {
     let of_rows = if self.purpose.is_write() { None } else { self.rows().err() };
     of_rows.unwrap_or(error.at(self.on_key()[0].span))
 })?;
-            if within.as_ref().is_none_or(|range| range.contains(&key)) {
+            if within.as_ref().is_none_or(|range| wrapping_contains(range, &key)) {
                 keys.push(key);
             }
         }
@@ -58,6 +58,15 @@ impl Restrictions<'_> {
         }
         Ok(range)
     }
+}
+
+/// A token range that ends before it starts is empty in a scan, but wraps around the ring when it
+/// only sifts named keys.
+fn wrapping_contains(range: &KeyRange, key: &PartitionKey) -> bool {
+    if range.start.token() > range.end.token() {
+        return range.start.precedes(key) || !range.end.precedes(key);
+    }
+    range.contains(key)
 }
 
 /// Every way to pick one choice from each of these `=` and `IN` restrictions, in the order of storage

@@ -9,12 +9,13 @@ use crate::schema::{Column, ColumnKind, IndexKind, Predicate};
 
 impl Restrictions<'_> {
     pub fn predicates(&self) -> Result<Vec<Predicate>> {
-        let sliced = self.key_prefix().last().map_or(0, Restriction::end);
-        let mut predicates = Vec::new();
+        let (mut next, mut predicates) = (0, Vec::new());
         for restriction in self.filtered() {
             let first = restriction.first();
-            let is_settled = first.kind == ColumnKind::Clustering && first.position < sliced;
-            if !is_settled || self.has_index_for(restriction) {
+            let is_settled = first.kind == ColumnKind::Clustering && first.position == next && !matches!(restriction.test, Test::Contains(_));
+            if is_settled && !self.has_index_for(restriction) {
+                next = if restriction.is_slice() { next } else { restriction.end() };
+            } else {
                 check_filterable(restriction)
                     .and_then(|()| self.check_searchable(restriction))
                     .and_then(|()| add(restriction, &mut predicates))
