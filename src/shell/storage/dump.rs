@@ -22,7 +22,11 @@ pub fn dump(args: &mut Arguments, tool: &mut Tool) -> Result<String> {
     }
     let (keys_only, lines, raw_times) = (args.flag(&["-e"]), args.flag(&["-l"]), args.flag(&["-t"]));
     let mut all = |name| std::iter::from_fn(|| args.option(&[name]).transpose()).collect::<Result<Vec<_>>>();
-    let (included, excluded) = (all("-k")?, all("-x")?);
+    let (mut included, mut excluded) = (all("-k")?, all("-x")?);
+    if keys_only {
+        // As in Cassandra, -e lists every key.
+        (included, excluded) = Default::default();
+    }
     let words = positional(args)?;
     let [word] = words.as_slice() else {
         let hint = "Name a file, such as nb-1-big-Data.db, or KEYSPACE.TABLE for all of a table's files.";

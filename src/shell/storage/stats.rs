@@ -218,7 +218,7 @@ pub fn sstables_of_key(args: &mut Arguments, tool: &mut Tool) -> Result<String> 
     let (store, key) = (tool.store_of(&table)?, tool.key(&table, key)?);
     let with_levels =
         with_levels && matches!(table.options.compaction.strategy, crate::schema::Strategy::Leveled(_));
-    let files = store.files_by_generation().into_iter().filter(|file| file.sstable.find(&key).is_some());
+    let files = store.files.iter().filter(|file| file.sstable.find(&key).is_some());
     let lines = files.map(|file| {
         let level = if with_levels { format!("{}: ", file.level) } else { String::new() };
         format!("{level}{}-Data.db\n", SsTableFile::live(store, file).stem())
