@@ -9,6 +9,7 @@ use super::parts::{block, note, share, size, span};
 
 /// The plot is this many units wide and high, and is stretched to fit.
 const SIDE: f64 = 1000.0;
+const STRETCHES: u64 = 12;
 
 pub struct Series<'a> {
     pub name: &'a str,
@@ -18,7 +19,13 @@ pub struct Series<'a> {
 pub struct Measure {
     pub name: &'static str,
     meaning: &'static str,
-    pub of: fn(&Amplification) -> f32,
+    of: fn(&Amplification) -> f32,
+}
+
+impl Measure {
+    pub fn mean(&self, points: &[Amplification]) -> f32 {
+        points.iter().map(self.of).sum::<f32>() / points.len().max(1) as f32
+    }
 }
 
 pub const MEASURES: [Measure; 3] = [
@@ -52,13 +59,22 @@ pub fn view(series: &[Series]) -> Html {
     block("charts", MEASURES.iter().map(|measure| chart(measure, series, flushed)))
 }
 
+/// A series as a point for each stretch of the axis. Each flush raises a measure and each compaction
+/// lowers it, so many raw points are a blur; their means are the trend.
+fn trend(measure: &Measure, points: &[Amplification], flushed: u64) -> Vec<(f64, f32)> {
+    let stretch = |point: &Amplification| point.flushed.saturating_sub(1) * STRETCHES / flushed.max(1);
+    let crowded = points.len() as u64 > 2 * STRETCHES;
+    let stretches = points.chunk_by(|a, b| crowded && stretch(a) == stretch(b));
+    stretches.map(|points| (share(points[points.len() - 1].flushed, flushed), measure.mean(points))).collect()
+}
+
 fn chart(measure: &Measure, series: &[Series], flushed: u64) -> Html {
-    let highest = series.iter().flat_map(|series| series.points).map(measure.of).fold(2.0, f32::max).ceil();
-    let lines = series.iter().enumerate().map(|(index, series)| {
+    let trends: Vec<_> = series.iter().map(|series| trend(measure, series.points, flushed)).collect();
+    let highest = trends.iter().flatten().map(|(_, factor)| *factor).fold(2.0, f32::max).ceil();
+    let lines = trends.iter().enumerate().map(|(index, trend)| {
         let mut path = String::new();
-        for point in series.points {
-            let x = (share(point.flushed, flushed) * SIDE) as u32;
-            let y = (f64::from(1.0 - (measure.of)(point) / highest) * SIDE) as u32;
+        for (along, factor) in trend {
+            let (x, y) = ((along * SIDE) as u32, (f64::from(1.0 - factor / highest) * SIDE) as u32);
             // A lone point is a line of no length, which its round cap shows as a dot.
             if path.is_empty() { write!(path, "M{x} {y}h0") } else { write!(path, "L{x} {y}") }.ok();
         }
@@ -71,7 +87,7 @@ fn chart(measure: &Measure, series: &[Series], flushed: u64) -> Html {
         <figure class="chart" data-measure={measure.name}>
             <figcaption>
                 <b>{ measure.name }</b>
-                if let [only] = series { { span("chart-value", &latest(only)) } }
+                if let [only] = series { { span("chart-value", &format!("{} now", latest(only))) } }
                 { span("minor", measure.meaning) }
             </figcaption>
             { block("chart-y", [span("", &format!("{}×", highest as u32)), span("", "0")]) }

@@ -14,8 +14,8 @@ use crate::widgets::picker;
 
 /// Each workload as `sim load` names it, and as the list does.
 const WORKLOADS: [(&str, &str); 4] = [
-    ("overwrite", "Overwrite the same rows"),
     ("append", "Append new rows"),
+    ("overwrite", "Overwrite the same rows"),
     ("delete-heavy", "Write and delete"),
     ("time-series", "Time series with a TTL"),
 ];
@@ -63,7 +63,7 @@ pub fn view(scene: &Scene) -> Html {
             } else {
                 { charts::view(&series) }
                 { block("rivals", rivals) }
-                { note("Lower is better on all three.") }
+                { note("Lower is better. The figures are means over the last quarter of the run.") }
             }
         </>
     }
@@ -85,10 +85,10 @@ fn script(keyspace: &str, prefix: &str, workload: &str) -> String {
 }
 
 fn rival(scene: &Scene, index: usize, table: &TableHistory) -> Html {
-    let scores = table.history.last().into_iter().flat_map(|point| {
-        MEASURES.iter().map(
-            |measure| html! { <span>{ measure.name }{ " " }<b>{ times((measure.of)(point)) }</b></span> },
-        )
+    let flushed = table.history.last().map_or(0, |point| point.flushed);
+    let lately = &table.history[table.history.partition_point(|point| point.flushed < flushed / 4 * 3)..];
+    let scores = MEASURES.iter().map(|measure| {
+        html! { <span>{ measure.name }{ " " }<b>{ times(measure.mean(lately)) }</b></span> }
     });
     html! {
         <section class="rival" data-table={table.table.table.clone()}>

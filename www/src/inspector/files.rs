@@ -6,7 +6,7 @@ use ringlab_protocol::storage::{BloomView, Contents, FileId, FileRead, FileView,
 use yew::prelude::*;
 
 use super::chip::{self, Journey, identity};
-use super::parts::{LINK, block, count, list, note, relative, signed, size, span};
+use super::parts::{COPIES, LINK, block, count, list, note, relative, signed, size, span};
 use super::scene::{Action, Scene};
 use super::{column, read, strategy, tombstones};
 use crate::icon::{self, icon};
@@ -36,6 +36,7 @@ pub fn card(scene: &Scene) -> Html {
             <div class="store-foot" data-motion="file-buttons">
                 { scene.command(icon::MERGE, "Compact", compact) }
                 { super::snapshots::take_button(scene) }
+                { scene.command(COPIES, "Repair", scene.nodetool("repair -full")) }
             </div>
         </>
     };

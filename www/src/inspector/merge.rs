@@ -6,7 +6,7 @@ use ringlab_protocol::storage::{
 use yew::prelude::*;
 
 use super::chip::{self, Journey, identity};
-use super::parts::{LINK, LOCK, block, count, figures, list, note, signed, size, source_name, span};
+use super::parts::{LINK, LOCK, block, count, figure, list, note, signed, size, source_name, span, tallied};
 use super::scene::Scene;
 use super::version::{Line, fate_name, lines, pill, without_plain_markers};
 use crate::icon;
@@ -15,7 +15,7 @@ use crate::widgets::thousands;
 /// With more inputs than this, the last column holds all the rest.
 const MOST_COLUMNS: usize = 4;
 /// The merge works down the rows during this percentage of its step.
-const SWEEP: usize = 55;
+const SWEEP: usize = 45;
 
 pub fn view(scene: &Scene) -> Html {
     let Some(compaction) = &scene.storage.compaction else {
@@ -50,7 +50,7 @@ pub fn view(scene: &Scene) -> Html {
             <p class="lead" data-testid="compaction-reason">
                 <b>{ "Why these files: " }</b>{ format!("{}.", compaction.reason) }
             </p>
-            { compaction.merge.as_ref().map(|merge| tally(compaction, merge)) }
+            { tally(compaction) }
             <div class={classes!("merge", merging.then_some("playing"))}
                 style={format!("--inputs:{}", columns.len().max(1))}
                 data-finished={compaction.finished.to_string()}>
@@ -71,7 +71,7 @@ fn heads(scene: &Scene, compaction: &CompactionView, columns: &[&[FileBrief]]) -
         let name = files.first().map(|file| file.id.to_string()).unwrap_or_default();
         html! {
             <div class="merge-file" data-file={name.clone()} data-motion={format!("input/{name}")}
-                data-from={choosing.then_some(name)} data-turn={(index * 10).to_string()}>
+                data-from={choosing.then_some(name)} data-turn={choosing.then(|| (index * 10).to_string())}>
                 { file_names(files) }
                 if compaction.finished { { afterlife(scene, files) } }
             </div>
@@ -112,12 +112,9 @@ fn bytes(files: &[FileBrief]) -> u64 {
 
 /// An input's bytes are freed, unless something else still links to them.
 fn afterlife(scene: &Scene, files: &[FileBrief]) -> Html {
-    let storage = scene.storage;
-    let snapshots =
-        storage.snapshots.iter().filter(|snapshot| Some(&snapshot.table) == scene.frame.table.as_ref());
-    let mut links = snapshots.flat_map(|snapshot| &snapshot.links).chain(&storage.backups);
+    let mut links = scene.own_snapshots().flat_map(|snapshot| &snapshot.links).chain(&scene.storage.backups);
     if links.any(|link| files.iter().any(|file| (file.id, file.bytes) == (link.file, link.bytes))) {
-        signed("held", LINK, "still linked")
+        signed("held", LINK, "linked")
     } else {
         signed("", icon::CROSS, "deleted")
     }
@@ -133,7 +130,7 @@ fn unmerged(scene: &Scene, columns: &[&[FileBrief]]) -> Html {
             chip::contents(scene, &file.contents, &|_, chip| Journey {
                 id: Some(identity(&format!("input/{name}"), &chip.key)),
                 from: choosing.then(|| identity(&name, &chip.key)),
-                turn: column * 10,
+                turn: if choosing { column * 10 } else { 0 },
                 exit: false,
             })
         });
@@ -166,7 +163,15 @@ fn rows(merge: &MergeReport, columns: &[&[FileBrief]], merging: bool) -> Html {
         let winners = versions.iter().filter(|version| version.fate.wins());
         let output = winners.map(|version| {
             let from = merging.then(|| id(version));
-            output(version, Journey { id: Some(format!("{}/out", id(version))), from, turn, exit: false })
+            output(
+                version,
+                Journey {
+                    id: Some(format!("{}/out", id(version))),
+                    from,
+                    turn: if merging { turn } else { 0 },
+                    exit: false,
+                },
+            )
         });
         html! {
             <div class="merge-row" data-key={partition.key.text.clone()} style={format!("--turn:{turn}")}>
@@ -200,20 +205,31 @@ fn output(version: &Version, journey: Journey) -> Html {
     block(class, [pill, signed("merge-note", sign, &format!("{word}: {purge}"))])
 }
 
-fn tally(compaction: &CompactionView, merge: &MergeReport) -> Html {
-    let tally = &merge.tally;
-    let kept = tally.kept_in_grace + tally.kept_blocked + tally.kept_unrepaired;
-    let written = if compaction.outputs.is_empty() && !compaction.finished {
-        (thousands(tally.partitions_out), format!("partitions, from {}", thousands(tally.partitions_in)))
-    } else {
-        (size(bytes(&compaction.outputs)), format!("written, from {}", size(bytes(&compaction.inputs))))
+fn tally(compaction: &CompactionView) -> Html {
+    let read = size(bytes(&compaction.inputs));
+    let Some(MergeReport { tally, .. }) = &compaction.merge else {
+        let partitions = compaction.inputs.iter().map(|file| file.partitions).sum();
+        let files = tallied("", compaction.inputs.len() as u64, "file", "chosen");
+        return block(
+            "figures",
+            [files, figure("", &read, "to read"), tallied("", partitions, "partition", "to merge")],
+        );
     };
-    figures(&[
-        ("", written.0, &written.1),
-        ("", thousands(tally.superseded), "old versions dropped"),
-        ("dead", thousands(tally.purged), "tombstones purged"),
-        ("dead", thousands(kept), "tombstones kept"),
-    ])
+    let written = if compaction.finished {
+        figure("", &size(bytes(&compaction.outputs)), &format!("written, from {read}"))
+    } else {
+        tallied("", tally.partitions_out, "partition", &format!("from {}", thousands(tally.partitions_in)))
+    };
+    let kept = tally.kept_in_grace + tally.kept_blocked + tally.kept_unrepaired;
+    block(
+        "figures",
+        [
+            written,
+            tallied("", tally.superseded, "old version", "dropped"),
+            tallied("dead", tally.purged, "tombstone", "purged"),
+            tallied("dead", kept, "tombstone", "kept"),
+        ],
+    )
 }
 
 fn sample_note(merge: &MergeReport) -> Html {

@@ -46,12 +46,14 @@ pub fn meter(share: f64) -> Html {
     html! { <span class="gauge"><i style={format!("width:{}", percent(share.min(1.0)))}></i></span> }
 }
 
-/// Figures with their names.
-pub fn figures(items: &[(&'static str, String, &str)]) -> Html {
-    let items = items.iter().map(|(class, value, name)| {
-        html! { <div class={*class}><b>{ value }</b>{ " " }{ span("", name) }</div> }
-    });
-    block("figures", items)
+/// A large figure with its name.
+pub fn figure(class: &'static str, value: &str, name: &str) -> Html {
+    html! { <div {class}><b>{ value }</b>{ " " }{ span("", name) }</div> }
+}
+
+/// A figure such as "2 files skipped".
+pub fn tallied(class: &'static str, number: u64, noun: &str, verb: &str) -> Html {
+    figure(class, &thousands(number), &format!("{noun}{} {verb}", if number == 1 { "" } else { "s" }))
 }
 
 /// "12,345 rows".
@@ -117,7 +119,9 @@ pub fn disk(disk: DiskView) -> Html {
         ("held", disk.snapshots_only, "only in snapshots"),
         ("new", disk.compacting, "being compacted"),
     ];
-    let total = parts.iter().map(|(_, bytes, _)| bytes).sum();
+    // The bar leaves room beside the live files, so that it is seen to fill up and to empty again.
+    let total =
+        parts.iter().map(|(_, bytes, _)| bytes).sum::<u64>().max((disk.data + disk.tombstones) * 5 / 2);
     let bar = parts.iter().map(|(class, bytes, _)| {
         html! { <i class={*class} style={format!("width:{}", percent(share(*bytes, total)))}></i> }
     });

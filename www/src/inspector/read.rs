@@ -3,12 +3,12 @@
 use ringlab_protocol::storage::{Fate, FileRead, FileVerdict, PartitionView, ReadReport};
 use yew::prelude::*;
 
+use super::chip::Journey;
 use super::files::bloom;
-use super::parts::{block, figures, heading, note, signed, span};
+use super::parts::{block, heading, note, signed, source_name, span, tallied};
 use super::scene::Scene;
-use super::version::{lines, located, without_plain_markers};
+use super::version::{lines, pill, without_plain_markers};
 use crate::icon::{self, icon};
-use crate::widgets::thousands;
 
 /// The checks that stand between a read and a file's data, in order.
 const GATES: [&str; 5] = ["Times and slice", "Token range", "Bloom filter", "Index", "Data"];
@@ -81,13 +81,16 @@ pub fn view(scene: &Scene) -> Html {
 }
 
 fn totals(report: &ReadReport) -> Html {
-    let passed = if report.aborted { "tombstones: too many, so it failed" } else { "tombstones counted" };
-    figures(&[
-        ("", thousands(report.files_read.into()), "files read"),
-        ("", thousands(report.files_skipped.into()), "files skipped"),
-        ("", thousands(report.live_rows.into()), "live rows"),
-        ("dead", thousands(report.tombstones.into()), passed),
-    ])
+    let passed = if report.aborted { "made it fail" } else { "counted" };
+    block(
+        "figures",
+        [
+            tallied("", report.files_read.into(), "file", "read"),
+            tallied("", report.files_skipped.into(), "file", "skipped"),
+            tallied("", report.live_rows.into(), "live row", ""),
+            tallied("dead", report.tombstones.into(), "tombstone", passed),
+        ],
+    )
 }
 
 fn memory(report: &ReadReport) -> Html {
@@ -141,7 +144,10 @@ fn wade(partition: &PartitionView) -> Html {
     }
     let rows = lines.iter().enumerate().map(|(index, line)| {
         let live = line.versions.iter().any(|version| version.fate == Fate::Live);
-        let versions = without_plain_markers(&line.versions).into_iter().map(|version| located(version, ""));
+        let versions = without_plain_markers(&line.versions).into_iter().map(|version| {
+            let place = span("minor", &source_name(version.place.source));
+            block("remains", [pill(version, Journey::default()), place])
+        });
         let (class, sign, outcome) =
             if live { ("good", icon::CHECK, "live") } else { ("dead", icon::TOMBSTONE, "passed over") };
         html! {

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::chip::{Journey, pager};
 use super::files::facts_list;
-use super::parts::{block, list, note, relative, seconds_words, signed, source_name, span};
+use super::parts::{COPIES, block, list, note, relative, seconds_words, signed, source_name, span};
 use super::scene::{Action, Scene};
 use super::version::{fate_name, pill, scope_label};
 use crate::icon;
@@ -29,7 +29,7 @@ pub fn view(scene: &Scene) -> Html {
                 </p>
                 { button("button small", None, "Choose another", Some(scene.click(Action::Follow(None)))) }
             </div>
-            { agreement(followed) }
+            { agreement(scene, followed) }
             <table class="copies">
                 <thead>
                     <tr>
@@ -74,7 +74,7 @@ fn offer(scene: &Scene) -> Html {
 }
 
 /// Whether the replicas agree, and what follows if they do not.
-fn agreement(followed: &Followed) -> Html {
+fn agreement(scene: &Scene, followed: &Followed) -> Html {
     let stale: Vec<&NodeCopy> = followed.copies.iter().filter(|copy| copy.is_replica && copy.stale).collect();
     let names = list(stale.iter().map(|copy| copy.node.to_string()));
     let versions = || followed.merged.rows.iter().flat_map(|row| &row.versions);
@@ -106,7 +106,10 @@ fn agreement(followed: &Followed) -> Html {
             ),
         ),
     };
-    html! { <div class="agreement" data-state={state}>{ signed("", sign, &text) }</div> }
+    let repair = stale
+        .first()
+        .map(|copy| scene.command(COPIES, "Repair", scene.nodetool_on(copy.node, "repair -full")));
+    html! { <div class="agreement" data-state={state}>{ signed("", sign, &text) }{ repair }</div> }
 }
 
 fn is_deleted_elsewhere(followed: &Followed, scope: &Scope, version: &Version) -> bool {

@@ -1,6 +1,6 @@
 //! What every part of the inspector draws from, and what a click can ask for.
 
-use ringlab_protocol::storage::{ReadReport, Source, StorageEvent, StorageView};
+use ringlab_protocol::storage::{ReadReport, SnapshotView, Source, StorageEvent, StorageView};
 use ringlab_protocol::{Event, Frame, KeyLabel, NodeId, Timestamp, Watch};
 use yew::prelude::*;
 
@@ -67,8 +67,12 @@ impl<'a> Scene<'a> {
 
     /// `nodetool` for this node, with the keyspace and table after `words`.
     pub fn nodetool(&self, words: &str) -> Option<String> {
-        let table = self.frame.table.as_ref().filter(|_| self.is_running(self.frame.node))?;
-        Some(format!("nodetool -h {} {words} {} {}", self.frame.node, table.keyspace, table.table))
+        self.nodetool_on(self.frame.node, words)
+    }
+
+    pub fn nodetool_on(&self, node: NodeId, words: &str) -> Option<String> {
+        let table = self.frame.table.as_ref().filter(|_| self.is_running(node))?;
+        Some(format!("nodetool -h {node} {words} {} {}", table.keyspace, table.table))
     }
 
     pub fn is_running(&self, node: NodeId) -> bool {
@@ -77,6 +81,11 @@ impl<'a> Scene<'a> {
 
     pub fn follows(&self, key: &KeyLabel) -> bool {
         self.watch.key.as_ref() == Some(&key.bytes)
+    }
+
+    /// Without those of dropped tables.
+    pub fn own_snapshots(&self) -> impl Iterator<Item = &SnapshotView> {
+        self.storage.snapshots.iter().filter(|snapshot| Some(&snapshot.table) == self.frame.table.as_ref())
     }
 
     pub fn happened(&self, test: fn(&StorageEvent) -> bool) -> bool {

@@ -95,41 +95,52 @@ pub fn groups(strategy: &StrategyView, files: &[FileView], scene: &Scene, moving
     if files.is_empty() {
         return block("groups vacant", [note("No files yet.")]);
     }
-    let largest = files.iter().map(|file| file.bytes).max().unwrap_or(1);
+    let blocks = Blocks {
+        scene,
+        moving,
+        largest: files.iter().map(|file| file.bytes).max().unwrap_or(1),
+        tokens: files
+            .iter()
+            .fold((1.0, 0.0), |(low, high), file| (file.span.0.min(low), file.span.1.max(high))),
+    };
     let by_token = matches!(strategy.kind, StrategyKind::Leveled | StrategyKind::Unified);
     let mut groups: Vec<Html> = Vec::new();
     for group in &strategy.groups {
         let members: Vec<&FileView> =
             files.iter().rev().filter(|file| group.files.contains(&file.id)).collect();
-        let blocks = Blocks { scene, moving, largest };
         let shelf = if by_token { blocks.by_token(group, &members) } else { blocks.by_size(group, &members) };
-        let mut facts = format!("{} · {}", count(group.files.len() as u64, "file"), size(group.bytes));
-        if group.shards > 1 {
-            facts = format!("{facts} · {} shards", group.shards);
-        }
-        if members.len() < group.files.len() {
-            facts = format!("{facts} · {} drawn", members.len());
-        }
-        let fill = block("group-fill", [meter(fullness(group.fill)), span("minor", &fill_words(group.fill))]);
-        groups.push(block(
-            "group",
-            [block("group-name", [span("file-name", &group.label), span("minor", &facts), fill]), shelf],
-        ));
-    }
-    if strategy.kind == StrategyKind::TimeWindow {
-        groups.reverse();
+        groups.push(html! { <div class="group" title={group.label.clone()}>{ name(group, members.len()) }{ shelf }</div> });
     }
     let axis = match strategy.kind {
         StrategyKind::SizeTiered => None,
-        StrategyKind::TimeWindow => Some(["older", "newer"]),
-        StrategyKind::Leveled | StrategyKind::Unified => Some(["lowest token", "highest token"]),
+        StrategyKind::TimeWindow => {
+            groups.reverse();
+            let label = |group: Option<&Group>| group.map(|group| group.label.clone()).unwrap_or_default();
+            Some([label(strategy.groups.last()), "time".to_owned(), label(strategy.groups.first())])
+        }
+        StrategyKind::Leveled | StrategyKind::Unified => {
+            let (low, high) = blocks.margins();
+            Some([percent(low), "place on the ring".to_owned(), percent(high)])
+        }
     };
     html! {
         <div class="groups" data-strategy={strategy.kind.label()}>
             { block("group-list", groups) }
-            { axis.map(|ends| block("group-axis", ends.map(|end| span("", end)))) }
+            { axis.map(|marks| block("group-axis", marks.map(|mark| span("", &mark)))) }
         </div>
     }
+}
+
+fn name(group: &Group, drawn: usize) -> Html {
+    let mut facts = format!("{} · {}", count(group.files.len() as u64, "file"), size(group.bytes));
+    if group.shards > 1 {
+        facts = format!("{facts} · {} shards", group.shards);
+    }
+    if drawn < group.files.len() {
+        facts = format!("{facts} · {drawn} drawn");
+    }
+    let fill = block("group-fill", [meter(fullness(group.fill)), span("minor", &fill_words(group.fill))]);
+    block("group-name", [span("file-name", &group.label), span("minor", &facts), fill])
 }
 
 /// Draws the files of one group.
@@ -137,9 +148,17 @@ struct Blocks<'a> {
     scene: &'a Scene<'a>,
     moving: bool,
     largest: u64,
+    /// The first and last place on the ring that any file reaches.
+    tokens: (f64, f64),
 }
 
 impl Blocks<'_> {
+    /// The part of the ring that is drawn: a node may hold only a stretch of it.
+    fn margins(&self) -> (f64, f64) {
+        let low = ((self.tokens.0 * 20.0).floor() / 20.0).min(0.95);
+        (low, ((self.tokens.1 * 20.0).ceil() / 20.0).max(low + 0.05))
+    }
+
     /// Each file's area shows its size, and outlines show how many more would start a compaction.
     fn by_size(&self, group: &Group, members: &[&FileView]) -> Html {
         let style = |bytes| format!("--side:{}", (share(bytes, self.largest).sqrt() * 100.0) as u32);
@@ -156,7 +175,14 @@ impl Blocks<'_> {
     /// Each file lies over its tokens, in the first lane where it overlaps no other.
     fn by_token(&self, group: &Group, members: &[&FileView]) -> Html {
         let mut lanes: Vec<Vec<(f64, f64)>> = Vec::new();
-        let mut blocks = Vec::new();
+        let (low, high) = self.margins();
+        let along = |position: f64| (position - low) / (high - low);
+        let shards = group.shards.min(MOST_SHARDS);
+        let boundaries = (1..shards).map(|shard| along(share(shard.into(), shards.into())));
+        let mut blocks: Vec<Html> = boundaries
+            .filter(|along| (0.0..1.0).contains(along))
+            .map(|along| html! { <i class="shard" style={format!("left:{}", percent(along))}></i> })
+            .collect();
         for file in members {
             let (start, end) = file.span;
             let free =
@@ -166,6 +192,7 @@ impl Blocks<'_> {
                 lanes.len() - 1
             });
             lanes[lane].push(file.span);
+            let (start, end) = (along(start), along(end));
             blocks.push(
                 self.file(
                     file,
@@ -173,7 +200,7 @@ impl Blocks<'_> {
                 ),
             );
         }
-        let style = format!("--lanes:{};--shards:{}", lanes.len().max(1), group.shards.clamp(1, MOST_SHARDS));
+        let style = format!("--lanes:{}", lanes.len().max(1));
         html! { <div class="lanes" {style}>{ blocks }</div> }
     }
 

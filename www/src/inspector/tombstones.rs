@@ -1,27 +1,27 @@
 //! Each tombstone stands over what it hides, beside its way from the delete to the purge.
 
-use ringlab_protocol::storage::{Content, Fate, Purge, Source, TombstoneKind, TombstoneView};
-use ringlab_protocol::{Timestamp, plural};
+use ringlab_protocol::storage::{
+    Content, Fate, LinkView, Purge, Scope, Source, TombstoneKind, TombstoneView,
+};
+use ringlab_protocol::{KeyLabel, Timestamp};
 use yew::prelude::*;
 
-use super::chip::identity;
-use super::parts::{LOCK, block, count, heading, note, relative, seconds_words, signed, span};
+use super::chip::{Journey, identity};
+use super::parts::{
+    LOCK, block, count, heading, list, note, relative, seconds_words, signed, source_name, span,
+};
 use super::scene::{Action, Scene};
-use super::version::{kind_name, located, scope_label};
+use super::version::{kind_name, pill, scope_label, without_plain_markers};
 use crate::icon;
 use crate::widgets::percent;
 
 /// Each kind, what it covers of a partition drawn as four rows of three cells, and what writes it.
 const KINDS: [(TombstoneKind, &str, &str); 5] = [
-    (TombstoneKind::Cell, "M12 7h8v4h-8z", "Writing null, or a TTL running out"),
-    (
-        TombstoneKind::Collection,
-        "M22 7h2v4h-2zM25 7h2v4h-2zM28 7h2v4h-2z",
-        "Replacing a whole list, set or map",
-    ),
-    (TombstoneKind::Row, "M2 7h28v4H2z", "DELETE by the whole primary key"),
-    (TombstoneKind::Range, "M2 7h28v10H2z", "DELETE by a slice of rows"),
-    (TombstoneKind::Partition, "M2 1h28v22H2z", "DELETE by the partition key"),
+    (TombstoneKind::Cell, "M12 9h8", "Writing null, or a TTL running out"),
+    (TombstoneKind::Collection, "M22 9h2m1 0h2m1 0h2", "Replacing a whole list, set or map"),
+    (TombstoneKind::Row, "M2 9h8m2 0h8m2 0h8", "DELETE by the whole primary key"),
+    (TombstoneKind::Range, "M2 9h8m2 0h8m2 0h8M2 15h8m2 0h8m2 0h8", "DELETE by a slice of rows"),
+    (TombstoneKind::Partition, CELLS, "DELETE by the partition key"),
 ];
 const CELLS: &str = "M2 3h8m2 0h8m2 0h8M2 9h8m2 0h8m2 0h8M2 15h8m2 0h8m2 0h8M2 21h8m2 0h8m2 0h8";
 
@@ -55,7 +55,7 @@ pub fn view(scene: &Scene) -> Html {
             over the data."
             .to_owned(),
         many => format!(
-            "{} here. Each is kept for gc_grace ({grace}), so that a replica that missed the delete can \
+            "{} here. A tombstone is kept for gc_grace ({grace}), so that a replica that missed the delete can \
              still learn of it.",
             count(many, "tombstone")
         ),
@@ -114,7 +114,7 @@ fn cover(kind: TombstoneKind) -> Html {
 fn grave(scene: &Scene, tombstone: &TombstoneView) -> Html {
     let version = &tombstone.version;
     let kind = if let Content::Tombstone(kind) = version.content { kind } else { TombstoneKind::Cell };
-    let scope = scope_label(&tombstone.scope);
+    let scope = row_label(&tombstone.scope);
     let place = format!("grave/{scope}/{}/{}", version.column, version.timestamp.0);
     let (stage, sign, verdict) = standing(tombstone);
     html! {
@@ -125,7 +125,8 @@ fn grave(scene: &Scene, tombstone: &TombstoneView) -> Html {
                 onclick={scene.click(Action::Follow(Some(tombstone.key.bytes.clone())))}>
                 { cover(kind) }
                 { span("stone-key", &tombstone.key.text) }
-                { span("stone-scope", format!("{scope} {}", version.column).trim()) }
+                { span("stone-scope", &scope) }
+                { span("stone-scope", &version.column) }
             </button>
             <div class="grave-story">
                 <div class="grave-title">
@@ -136,7 +137,7 @@ fn grave(scene: &Scene, tombstone: &TombstoneView) -> Html {
                 { track(tombstone, scene) }
                 { signed("grave-verdict", sign, &verdict) }
             </div>
-            { buried(tombstone) }
+            { buried(scene, tombstone) }
         </article>
     }
 }
@@ -186,12 +187,54 @@ fn track(tombstone: &TombstoneView, scene: &Scene) -> Html {
     }
 }
 
-fn buried(tombstone: &TombstoneView) -> Html {
-    if tombstone.hides.is_empty() {
-        return block("buried", [span("minor", "Hides nothing on this node, but may on another replica.")]);
+/// A layer of ground for each memtable or file that holds what the tombstone hides.
+fn buried(scene: &Scene, tombstone: &TombstoneView) -> Html {
+    let mut layers: Vec<(Source, Vec<Html>)> = Vec::new();
+    for row in tombstone.hides.chunk_by(|a, b| a.0 == b.0) {
+        let label = row_label(&row[0].0);
+        for version in without_plain_markers(&row.iter().map(|(_, version)| version).collect::<Vec<_>>()) {
+            let remains = block("remains", [span("minor", &label), pill(version, Journey::default())]);
+            match layers.iter_mut().find(|(source, _)| *source == version.place.source) {
+                Some((_, layer)) => layer.push(remains),
+                None => layers.push((version.place.source, vec![remains])),
+            }
+        }
     }
-    let hidden = tombstone.hides.iter().map(|(scope, version)| located(version, scope_label(scope)));
-    block("buried", std::iter::once(span("buried-name", "hides")).chain(hidden))
+    let mut layers: Vec<Html> = (layers.into_iter())
+        .map(|(source, remains)| {
+            layer(&format!("hidden in {}", source_name(source)), block("chips", remains))
+        })
+        .collect();
+    if layers.is_empty() {
+        layers
+            .push(layer("nothing here", note("It hides nothing on this node, but may on another replica.")));
+    }
+    if tombstone.version.content == Content::Tombstone(TombstoneKind::Partition) {
+        layers.extend(keepers(scene, &tombstone.key).map(|text| layer("in a snapshot", text)));
+    }
+    block("buried", layers)
+}
+
+fn layer(name: &str, contents: Html) -> Html {
+    block("layer", [span("layer-name", name), contents])
+}
+
+/// The snapshots with rows of a partition in a file that is no longer live. No delete reaches those.
+fn keepers(scene: &Scene, key: &KeyLabel) -> Option<Html> {
+    let holds_rows = |link: &LinkView| {
+        link.live.is_none() && link.contents.chips.iter().any(|chip| chip.key == *key && chip.rows > 0)
+    };
+    let own = scene.own_snapshots().filter(|snapshot| snapshot.links.iter().any(holds_rows));
+    let tags = list(own.map(|snapshot| snapshot.tag.clone()));
+    let text = format!("The deleted data of {} is still on disk, kept by {tags}.", key.text);
+    (!tags.is_empty()).then(|| signed("held", icon::CAMERA, &text))
+}
+
+fn row_label(scope: &Scope) -> String {
+    match scope {
+        Scope::Row(values) if !values.is_empty() => format!("row {values}"),
+        _ => scope_label(scope).to_owned(),
+    }
 }
 
 /// What the last compaction did away with.
@@ -205,14 +248,15 @@ fn purged(scene: &Scene) -> Html {
         let mut versions = partition.rows.iter().flat_map(|row| &row.versions);
         versions.any(|version| version.fate == Fate::Dead(Purge::Allowed))
     });
-    let text = format!("The last compaction purged {}.", plural(merge.tally.purged, "tombstone"));
+    let text = format!("The last compaction purged {}.", count(merge.tally.purged, "tombstone"));
     html! {
         <div class="purged" data-testid="purged" data-motion="purged" data-turn="30">
-            { block("plots", gone.map(|partition| block("plot", [span("stone-key", &partition.key.text)]))) }
+            { block("plots", gone.clone().map(|partition| block("plot", [span("stone-key", &partition.key.text)]))) }
             <p>
                 <b>{ text }</b>{ " Nothing now remembers the delete: a replica that missed it can bring \
                     the data back." }
             </p>
+            { for gone.filter_map(|partition| keepers(scene, &partition.key)).take(1) }
         </div>
     }
 }

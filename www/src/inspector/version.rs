@@ -4,7 +4,7 @@ use ringlab_protocol::storage::{Content, Fate, PartitionView, Scope, TombstoneKi
 use yew::prelude::*;
 
 use super::chip::Journey;
-use super::parts::{block, source_name, span};
+use super::parts::span;
 use crate::icon::{self, icon};
 
 /// A row of a partition with its versions. `label` is empty for what concerns the whole partition.
@@ -78,12 +78,6 @@ pub fn fate_name(fate: Fate) -> &'static str {
         Fate::Hidden { .. } => "hidden",
         Fate::ColumnDropped => "dropped",
     }
-}
-
-/// A version with where it lies. `row` may be empty.
-pub fn located(version: &Version, row: &str) -> Html {
-    let place = format!("{row} in {}", source_name(version.place.source));
-    block("remains", [pill(version, Journey::default()), span("minor", &place)])
 }
 
 pub fn pill(version: &Version, journey: Journey) -> Html {
