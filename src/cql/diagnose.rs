@@ -124,7 +124,7 @@ impl Spot<'_> {
         }
         let (message, hint) = match first {
             '"' => ("A name cannot be empty".to_owned(), "An empty string is two single quotes: ''."),
-            '0'..='9' | '-' => (
+            '0'..='9' | 'a'..='f' | 'A'..='F' | '-' => (
                 format!("{} is not a number, a duration or a UUID", shorten(self.word)),
                 "A UUID has 8-4-4-4-12 hexadecimal digits. A name starts with a letter. Text goes in single quotes.",
             ),

@@ -31,6 +31,14 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub span: Span,
+    /// The `symbol_code` of a symbol, and 0 for any other token.
+    pub(super) symbol: u16,
+}
+
+/// A symbol's one or two characters as a number, which is quicker to compare than text.
+#[inline]
+pub(super) fn symbol_code(symbol: &[u8]) -> u16 {
+    u16::from_le_bytes([symbol[0], symbol.get(1).copied().unwrap_or(0)])
 }
 
 impl Token {
@@ -84,7 +92,8 @@ pub fn token_at(text: &str, offset: usize) -> Token {
         }
         _ => (Kind::Stray, text[start..].chars().next().map_or(1, char::len_utf8)),
     };
-    Token { kind, span: Span { start: start as u32, end: (start + length) as u32 } }
+    let symbol = if kind == Kind::Symbol { symbol_code(&bytes[..length]) } else { 0 };
+    Token { kind, symbol, span: Span { start: start as u32, end: (start + length) as u32 } }
 }
 
 #[inline]
@@ -97,7 +106,15 @@ fn digits(bytes: &[u8]) -> usize {
 }
 
 fn word_length(bytes: &[u8]) -> usize {
-    run(bytes, |byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+    const IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    run(bytes, |byte| IN_WORD[usize::from(*byte)])
 }
 
 /// Whether `bytes` start like `pattern`, in which `9` is any digit and `x` any hexadecimal digit.
@@ -112,13 +129,23 @@ fn starts_like(bytes: &[u8], pattern: &[u8]) -> bool {
 
 const UUID: &[u8] = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 
-fn is_uuid(bytes: &[u8]) -> bool {
-    bytes.get(8) == Some(&b'-') && starts_like(bytes, UUID)
+/// A UUID, or what starts as one and could be nothing else.
+#[inline]
+fn uuid(bytes: &[u8]) -> Option<(Kind, usize)> {
+    if bytes.get(8) != Some(&b'-') || !starts_like(bytes, &UUID[..14]) {
+        return None;
+    }
+    let is_whole = starts_like(bytes, UUID) && !bytes.get(UUID.len()).is_some_and(u8::is_ascii_hexdigit);
+    Some(if is_whole { (Kind::Uuid, UUID.len()) } else { stray_number(bytes) })
+}
+
+fn stray_number(bytes: &[u8]) -> (Kind, usize) {
+    (Kind::Stray, run(bytes, |byte| byte.is_ascii_alphanumeric() || *byte == b'-'))
 }
 
 fn word(bytes: &[u8]) -> (Kind, usize) {
-    if is_uuid(bytes) {
-        return (Kind::Uuid, UUID.len());
+    if let Some(token) = uuid(bytes) {
+        return token;
     }
     let length = word_length(bytes);
     match bytes {
@@ -163,8 +190,8 @@ fn negative(bytes: &[u8]) -> Option<(Kind, usize)> {
 }
 
 fn number(bytes: &[u8]) -> (Kind, usize) {
-    if is_uuid(bytes) {
-        return (Kind::Uuid, UUID.len());
+    if let Some(token) = uuid(bytes) {
+        return token;
     }
     if let [b'0', b'x' | b'X', rest @ ..] = bytes {
         return (Kind::Hex, 2 + run(rest, u8::is_ascii_hexdigit));
@@ -205,7 +232,7 @@ fn number_with_letters(bytes: &[u8], whole: usize) -> (Kind, usize) {
     }
     let (kind, length) = if length > 0 { (Kind::Duration, length) } else { (Kind::Integer, whole) };
     if bytes.get(length).is_some_and(u8::is_ascii_hexdigit) {
-        return (Kind::Stray, run(bytes, |byte| byte.is_ascii_alphanumeric() || *byte == b'-'));
+        return stray_number(bytes);
     }
     (kind, length)
 }

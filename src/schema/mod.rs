@@ -24,6 +24,7 @@ pub use options::{Caching, OptionValue, ReadRepair, SpeculativeRetry, TableOptio
 pub use resolve::class_name;
 pub use table::{Column, ColumnId, ColumnKind, DroppedColumn, Predicate, Table, TableId, View};
 
+use crate::cql::quote_string;
 use crate::ring::Replication;
 use crate::types::UserType;
 
@@ -154,4 +155,11 @@ pub fn option_map(entries: &[(&str, &str)]) -> OptionMap {
         map.insert((*key).to_owned(), (*value).to_owned());
     }
     map
+}
+
+/// Options as they are written in CQL.
+pub fn map_literal(options: &OptionMap) -> String {
+    let entries =
+        options.iter().map(|(key, value)| format!("{}: {}", quote_string(key), quote_string(value)));
+    format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
 }

@@ -46,7 +46,12 @@ struct Written<'t> {
 
 impl<'t> Written<'t> {
     fn part(self, name: &'t TypeName<'t>) -> Self {
-        Self { name, frozen: self.frozen || matches!(self.name.kind, TypeKind::Tuple(_)) }
+        let frozen = match self.name.kind {
+            TypeKind::Tuple(_) => true,
+            TypeKind::Vector(..) => false,
+            _ => self.frozen,
+        };
+        Self { name, frozen }
     }
 }
 

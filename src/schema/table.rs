@@ -183,8 +183,13 @@ impl Table {
         self.is_counter |= ty == CqlType::Counter;
         let id = ColumnId(self.places.len() as u16);
         let column = Column { id, name: name.to_owned(), ty, kind, position: 0, descending };
+        // Cassandra compares the first byte of a name as a signed number.
+        fn rank(name: &str) -> (bool, &str) {
+            (name.starts_with(|first: char| first.is_ascii()), name)
+        }
         let place = self.columns.partition_point(|other| {
-            other.kind < kind || other.kind == kind && (other.is_primary_key() || other.name < column.name)
+            other.kind < kind
+                || other.kind == kind && (other.is_primary_key() || rank(&other.name) < rank(name))
         });
         self.columns.insert(place, column);
         self.places.push(None);

@@ -141,6 +141,7 @@ pub struct CreateView<'a> {
     pub selectors: Vec<Selector<'a>>,
     pub base: QualifiedName<'a>,
     pub relations: Vec<Relation<'a>>,
+    pub has_markers: bool,
     pub primary_key: PrimaryKey<'a>,
     pub with: TableProperties<'a>,
 }

@@ -192,7 +192,7 @@ impl<'a> Parser<'a> {
         self.require_phrase("primary key")?;
         let primary_key = self.primary_key(start)?;
         let with = self.optional_properties(Role::TableOption, true)?;
-        Ok(CreateView { name, selectors, base, relations, primary_key, with })
+        Ok(CreateView { name, selectors, base, relations, has_markers: self.markers > 0, primary_key, with })
     }
 
     fn create_index(&mut self, custom: bool) -> Result<CreateIndex<'a>> {

@@ -13,7 +13,7 @@ mod type_name;
 use std::borrow::Cow;
 
 use super::ast::{Name, QualifiedName, Statement};
-use super::lexer::{Kind, Token, token_at};
+use super::lexer::{Kind, Token, symbol_code, token_at};
 use super::words;
 use crate::error::{Error, Result};
 use crate::protocol::Span;
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn is_symbol(&self, token: Token, symbol: &str) -> bool {
-        token.kind == Kind::Symbol && self.text.as_bytes()[token.start()..token.end()] == *symbol.as_bytes()
+        token.symbol == symbol_code(symbol.as_bytes())
     }
 
     #[inline]
@@ -186,6 +186,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the symbol if it comes next.
+    #[inline]
     fn eat(&mut self, symbol: &'static str) -> bool {
         self.note(Expected::Symbol(symbol));
         let found = self.at(symbol);

@@ -19,11 +19,8 @@ impl<'a> Parser<'a> {
             relations: if self.accept("where") { self.relations()? } else { Vec::new() },
             group_by: if self.phrase("group by")? { self.list(Self::selection_term)? } else { Vec::new() },
             order_by: if self.phrase("order by")? { self.list(Self::ordering)? } else { Vec::new() },
-            per_partition_limit: self.phrase("per partition limit").and_then(|found| self.limit(found))?,
-            limit: {
-                let found = self.accept("limit");
-                self.limit(found)?
-            },
+            per_partition_limit: if self.phrase("per partition limit")? { self.limit()? } else { None },
+            limit: if self.accept("limit") { self.limit()? } else { None },
             allow_filtering: self.phrase("allow filtering")?,
             span: self.span_from(start),
         })
@@ -60,7 +57,7 @@ impl<'a> Parser<'a> {
         Ok(Ordering { column, descending, ann_of })
     }
 
-    fn limit(&mut self, is_given: bool) -> Result<Option<Term<'a>>> {
-        is_given.then(|| self.plain(Expected::Integer)).transpose()
+    fn limit(&mut self) -> Result<Option<Term<'a>>> {
+        self.plain(Expected::Integer).map(Some)
     }
 }

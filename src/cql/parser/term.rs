@@ -27,16 +27,15 @@ impl<'a> Parser<'a> {
     }
 
     fn operator(&self) -> Option<Arithmetic> {
-        if self.token.kind != Kind::Symbol {
-            return None;
-        }
-        match self.source().as_bytes() {
+        match self.token.symbol.to_le_bytes() {
             // In `SET list = [1] + list`, the value ends before the plus sign.
-            b"+" if self.in_selection || !self.is_bare_name(self.after(self.token)) => Some(Arithmetic::Add),
-            b"-" => Some(Arithmetic::Subtract),
-            b"*" => Some(Arithmetic::Multiply),
-            b"/" => Some(Arithmetic::Divide),
-            b"%" => Some(Arithmetic::Remainder),
+            [b'+', 0] if self.in_selection || !self.is_bare_name(self.after(self.token)) => {
+                Some(Arithmetic::Add)
+            }
+            [b'-', 0] => Some(Arithmetic::Subtract),
+            [b'*', 0] => Some(Arithmetic::Multiply),
+            [b'/', 0] => Some(Arithmetic::Divide),
+            [b'%', 0] => Some(Arithmetic::Remainder),
             _ => None,
         }
     }

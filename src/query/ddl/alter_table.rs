@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::create_table::{COUNTERS_APART, check_column_count, check_counter_ttl, kind_of};
 use super::properties::Properties;
 use super::view::{self, UNDELIVERED};
-use super::{Edit, Outcome, options, user_type};
+use super::{Edit, Outcome, Scope, java_exception, options, user_type};
 use crate::cql::ast::{Alteration, ColumnDefinition, Name, QualifiedName};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
@@ -18,7 +18,7 @@ const KEY_IS_FIXED: &str = "Every row is placed and sorted by its primary key. F
 
 impl Edit<'_, '_> {
     pub(super) fn alter_table(&mut self, name: &QualifiedName, alteration: &Alteration) -> Result<Outcome> {
-        let home = self.home(name, "ALTER")?;
+        let home = self.home(name, "ALTER", Scope::Table)?;
         let Some((keyspace, old)) = self.find_table(home, &name.name) else {
             return self.unless_lenient(self.no_table(home, name));
         };
@@ -206,13 +206,18 @@ fn rename_column(table: &mut Table, old: &Table, views: &mut [Table], from: &Nam
             "SSTables know the other columns by name, and key columns only by position. Add a column and copy the values.",
         ));
     }
-    if old.column(to).is_some() || table.column(to).is_some_and(|other| other.id != column.id) {
+    if old.column(to).is_some() {
         let message = format!(
             "Cannot rename column {from} to {to} in table '{old}'; another column with that name already exists"
         );
         return Err(Error::invalid(message).at(to.span));
     }
     check_not_indexed(old, column, "Can't rename").map_err(|error| error.at(from.span))?;
+    if table.column(to).is_some_and(|other| other.id != column.id) {
+        return Err(java_exception("IllegalArgumentException")
+            .at(to.span)
+            .hint("Two columns cannot share a name."));
+    }
     let current = table.column_by_id(column.id).map(|column| column.name.clone()).unwrap_or_default();
     views.iter_mut().for_each(|view| view::rename_in_filter(view, &current, to));
     for column in views.iter_mut().chain([table]).flat_map(|table| &mut table.columns) {
@@ -223,14 +228,8 @@ fn rename_column(table: &mut Table, old: &Table, views: &mut [Table], from: &Nam
     Ok(())
 }
 
-pub(super) fn check_new_options(properties: Properties) -> Result<()> {
-    options::check(properties)?;
-    properties.get("id").map_or(Ok(()), |id| Err(Error::config("Cannot alter table id.").at(id.span)))
-}
-
 fn set_options(table: &mut Table, properties: Properties) -> Result<()> {
-    check_new_options(properties)?;
-    options::apply(properties, &mut table.options)?;
+    options::alter(properties, &mut table.options)?;
     check_counter_ttl(table, properties)?;
     if table.has_views && table.options.gc_grace_seconds == 0 {
         return Err(Error::invalid(format!(

@@ -1,7 +1,7 @@
 //! The `compaction` option, for each of the four strategies.
 
 use super::options::java_double;
-use super::properties::{SubOptions, find_class, offer, refuse, strict_boolean};
+use super::properties::{SubOptions, find_class, not_a_number, offer, refuse, strict_boolean};
 use crate::cql::ast::Text;
 use crate::error::{Error, Result};
 use crate::schema::{
@@ -129,14 +129,13 @@ fn thresholds(map: &mut SubOptions, options: &mut CompactionOptions) -> Result<(
             options.written.insert(key.to_owned(), threshold.to_string());
             continue;
         };
-        let number = text.parse::<i32>().ok().filter(|_| !text.starts_with(['-', '+']));
-        let invalid = || {
-            refuse(
+        if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(refuse(
                 text,
                 format!("Invalid value {text} for '{key}' compaction sub-option - must be an integer"),
-            )
-        };
-        *threshold = number.ok_or_else(invalid)?.unsigned_abs();
+            ));
+        }
+        *threshold = text.parse::<i32>().map_err(|_| not_a_number(text))?.unsigned_abs();
     }
     let (min, max) = (options.min_threshold, options.max_threshold);
     let disabling = "Disabling compaction by setting compaction thresholds to 0 has been removed, set the compaction \

@@ -1,9 +1,8 @@
 //! The `compression` option.
 
 use super::options::java_double;
-use super::properties::{SubOptions, find_class, refuse, strict_boolean};
+use super::properties::{SubOptions, find_class, not_a_number, refuse, strict_boolean};
 use crate::error::{Error, Result};
-use crate::protocol::ErrorKind;
 use crate::schema::{OptionMap, option_map};
 
 const PACKAGE: &str = "org.apache.cassandra.io.compress.";
@@ -78,11 +77,7 @@ fn compress_ratio(map: &mut SubOptions) -> Result<f64> {
     match text.parse::<f64>() {
         Ok(ratio) if ratio == 0.0 || ratio >= 1.0 => Ok(ratio),
         Ok(_) => Err(refuse(text, format!("{RATIO} can either be 0 or greater than or equal to 1"))),
-        Err(_) => Err(Error::new(
-            ErrorKind::ServerError,
-            format!("java.lang.NumberFormatException: For input string: \"{text}\""),
-        )
-        .at(text.span)),
+        Err(_) => Err(not_a_number(text)),
     }
 }
 

@@ -6,7 +6,8 @@ use uuid::Uuid;
 
 use super::properties::{Properties, refuse};
 use super::{
-    Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, Outcome, is_file_name, options, table_names, user_type,
+    Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, Outcome, Scope, is_file_name, java_exception, options,
+    table_names, user_type,
 };
 use crate::cql::ast::{ColumnDefinition, CreateTable, Name, Ordering, PrimaryKey, QualifiedName, TypeName};
 use crate::error::{Error, Result};
@@ -44,7 +45,7 @@ impl Edit<'_, '_> {
     }
 
     pub(super) fn drop_table(&mut self, name: &QualifiedName) -> Result<Outcome> {
-        let home = self.home(name, "DROP")?;
+        let home = self.home(name, "DROP", Scope::Table)?;
         let Some((keyspace, table)) = self.find_table(home, &name.name) else {
             return self.unless_lenient(self.no_table(home, name));
         };
@@ -78,7 +79,7 @@ impl Edit<'_, '_> {
         properties: Properties,
     ) -> Result<Table> {
         let uuid = match properties.text("id")? {
-            Some(text) => Uuid::try_parse(text).map_err(|_| refuse(text, "Invalid table id".to_owned()))?,
+            Some(text) => read_id(text).ok_or_else(|| refuse(text, "Invalid table id".to_owned()))?,
             None => {
                 let bytes = timeuuid::from_ticks(
                     self.cx.now.0.saturating_mul(10),
@@ -89,12 +90,10 @@ impl Edit<'_, '_> {
         };
         if let Some(other) = self.schema.tables().find(|table| table.uuid == uuid) {
             let message = format!(
-                "java.lang.IllegalArgumentException: Multiple entries with same key: {uuid}={}.{name} and {uuid}={other}",
+                "IllegalArgumentException: Multiple entries with same key: {uuid}={}.{name} and {uuid}={other}",
                 keyspace.name
             );
-            return Err(
-                Error::new(ErrorKind::ServerError, message).hint("Leave out the id to get a fresh one.")
-            );
+            return Err(java_exception(&message).hint("Leave out the id to get a fresh one."));
         }
         Ok(Table::new(self.schema.new_table_id(), uuid, &keyspace.name, name))
     }
@@ -116,6 +115,13 @@ impl Edit<'_, '_> {
         }
         Ok(ty)
     }
+}
+
+/// Java reads a UUID as five numbers, each of which may lack its leading zeros.
+fn read_id(text: &str) -> Option<Uuid> {
+    let parts: Vec<_> = text.split('-').collect();
+    let [a, b, c, d, e] = parts[..] else { return None };
+    Uuid::try_parse(&format!("{a:0>8}-{b:0>4}-{c:0>4}-{d:0>4}-{e:0>12}")).ok()
 }
 
 pub(super) fn offer_freezing(error: Error, ty: &TypeName) -> Error {

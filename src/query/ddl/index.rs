@@ -62,7 +62,7 @@ impl Edit<'_, '_> {
         if is_custom {
             check_class(create, class)?;
             let has_one = same_target().any(|other| other.kind != IndexKind::Legacy);
-            index.kind = IndexKind::Sai(sai::read(options, column, &index, table, has_one)?);
+            index.kind = IndexKind::Sai(sai::read(options, column, target, has_one)?);
         }
         let mut table = Table::clone(table);
         table.indexes.push(index);
@@ -71,7 +71,7 @@ impl Edit<'_, '_> {
     }
 
     pub(super) fn drop_index(&mut self, name: &QualifiedName) -> Result<Outcome> {
-        let home = self.cx.keyspace_of(name)?;
+        let home = self.home_of_part(name)?;
         let found = self
             .cx
             .schema
@@ -150,12 +150,15 @@ fn only_target<'t>(
 ) -> Result<(&'t Column, IndexTarget)> {
     let names = || create.targets.iter().map(|(_, name)| name);
     let columns = names().map(|name| lookup::column(table, name)).collect::<Result<Vec<_>>>()?;
-    let message = match (&columns[..], &create.targets[..]) {
-        ([column], [(target, name)]) => {
-            let checked =
-                check_target(table, column, *target, name, create.class.as_deref().is_some_and(is_sai));
-            return Ok((column, checked.map_err(|error| error.at(name.span))?));
-        }
+    let (is_sai, mut targets) = (create.class.as_deref().is_some_and(is_sai), Vec::new());
+    for (column, (target, name)) in
+        columns.iter().zip(&create.targets).filter(|_| is_custom || columns.len() == 1)
+    {
+        targets
+            .push(check_target(table, column, *target, name, is_sai).map_err(|error| error.at(name.span))?);
+    }
+    let message = match (&columns[..], &targets[..]) {
+        ([column], [target]) => return Ok((column, *target)),
         ([], _) if is_custom => "Failed to retrieve target column for: ".to_owned(),
         ([], _) => "Only CUSTOM indexes can be created without specifying a target column".to_owned(),
         _ if !is_custom => "Only CUSTOM indexes support multiple columns".to_owned(),

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::properties::{Properties, SubOptions, bucket, find_class, offer, refuse};
-use super::{Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, MAX_OBJECTS, Outcome, check_modifiable, is_file_name};
+use super::properties::{Properties, SubOptions, find_class, offer, refuse};
+use super::{
+    Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, MAX_OBJECTS, Outcome, check_modifiable, check_not_local,
+    is_file_name, java_exception,
+};
 use crate::cql::ast::{Name, Property, Text};
 use crate::cql::quote_string;
 use crate::error::{Error, Result};
 use crate::protocol::ErrorKind;
 use crate::ring::Replication;
 use crate::schema::Keyspace;
-use crate::schema::system::{self, Kind};
+use crate::schema::system;
 
 pub const KEYSPACE_OPTIONS: [&str; 2] = ["replication", "durable_writes"];
 pub const REPLICATION_CLASSES: [&str; 2] = ["SimpleStrategy", "NetworkTopologyStrategy"];
@@ -20,11 +23,7 @@ const EXAMPLE: &str = "For example: WITH replication = {'class': 'SimpleStrategy
 impl Edit<'_, '_> {
     pub(super) fn create_keyspace(&mut self, name: &Name, properties: &[Property]) -> Result<Outcome> {
         check_name(name)?;
-        if matches!(system::kind(&name.to_ascii_lowercase()), Some(Kind::Local | Kind::Virtual)) {
-            return Err(
-                Error::invalid(format!("System keyspace '{name}' is not user-modifiable")).at(name.span)
-            );
-        }
+        check_not_local(name).map_err(|error| error.at(name.span))?;
         let properties = Properties(properties);
         let Some(options) = replication_options(properties)? else {
             return Err(Error::invalid("Missing mandatory option 'replication'").at(name.span).hint(EXAMPLE));
@@ -92,9 +91,9 @@ impl Edit<'_, '_> {
         old: Option<&Replication>,
     ) -> Result<Replication> {
         let Some(class) = options.get("class") else {
-            let message = "java.lang.NullPointerException: Cannot invoke \"String.contains(java.lang.CharSequence)\" \
+            let message = "NullPointerException: Cannot invoke \"String.contains(java.lang.CharSequence)\" \
                 because \"cls\" is null";
-            return Err(Error::new(ErrorKind::ServerError, message).at(options.span).hint(EXAMPLE));
+            return Err(java_exception(message).at(options.span).hint(EXAMPLE));
         };
         let old_factor = match old {
             Some(Replication::Simple { factor }) => *factor,
@@ -140,7 +139,8 @@ impl Edit<'_, '_> {
         }
         factors.retain(|_, factor| *factor > 0);
         let is_unknown = |name: &&Text| factors.contains_key(&***name) && !datacenters.contains_key(&***name);
-        if let Some(name) = named.map(|(name, _)| name).filter(is_unknown).min_by_key(|name| bucket(name, 16))
+        if let Some(name) =
+            named.map(|(name, _)| name).filter(is_unknown).min_by_key(|name| options.bucket(name))
         {
             return Err(no_datacenter(
                 unrecognized(name, "NetworkTopologyStrategy", keyspace),
@@ -218,15 +218,17 @@ fn strategy(class: &Text) -> Result<&'static str> {
 }
 
 fn read_factor(text: &Text) -> Result<u32> {
-    let message = match (text.matches('/').count(), text.parse::<i32>()) {
-        (_, Ok(factor @ 0..)) => return Ok(factor.unsigned_abs()),
-        (_, Ok(factor)) => format!("Replication factor must be non-negative, found {factor}"),
-        (0, Err(_)) => format!("For input string: \"{text}\""),
-        (1, Err(_)) => match text.strip_suffix("/0") {
-            Some(full) => return read_factor(&Text { text: full.into(), span: text.span }),
-            None => "Transient replication is not enabled on this node".to_owned(),
-        },
-        _ => "Replication factor format is <replicas> or <replicas>/<transient>".to_owned(),
+    let number = |part: &str| part.parse::<i32>().map_err(|_| format!("For input string: \"{part}\""));
+    // `3/1` asks for one of three replicas to be transient.
+    let (all, transient) = text.split_once('/').unwrap_or((text, "0"));
+    let message = match (number(all), number(transient)) {
+        _ if transient.contains('/') => {
+            "Replication factor format is <replicas> or <replicas>/<transient>".to_owned()
+        }
+        (Err(message), _) | (_, Err(message)) => message,
+        (Ok(factor @ 0..), Ok(0)) => return Ok(factor.unsigned_abs()),
+        (Ok(factor), Ok(0)) => format!("Replication factor must be non-negative, found {factor}"),
+        _ => "Transient replication is not enabled on this node".to_owned(),
     };
     Err(refuse(text, message)
         .hint("A replication factor is the number of nodes that hold each row, such as 3."))

@@ -65,6 +65,12 @@ struct Edit<'e, 'a> {
     lenient: bool,
 }
 
+/// What a permission is asked for.
+enum Scope {
+    Table,
+    AllTables,
+}
+
 enum Outcome {
     Changed,
     Unchanged,
@@ -93,23 +99,34 @@ impl<'a> Edit<'_, 'a> {
     }
 
     /// The name of the keyspace in which `verb` is done to `name`, if users may do that there.
-    fn home<'n>(&self, name: &'n QualifiedName, verb: &str) -> Result<&'n str>
+    fn home<'n>(&self, name: &'n QualifiedName, verb: &str, scope: Scope) -> Result<&'n str>
     where
         'a: 'n,
     {
         let keyspace = self.cx.keyspace_of(name)?;
-        let object = match verb {
-            "CREATE" => format!("all tables in {keyspace}"),
-            _ => format!("table {keyspace}.{}", name.name),
+        let object = match scope {
+            Scope::AllTables => format!("all tables in {keyspace}"),
+            Scope::Table => format!("table {keyspace}.{}", name.name),
         };
         check_modifiable(keyspace, Some(format!("{verb} <{object}>")))
             .map_err(|error| error.at(name.span()))?;
         Ok(keyspace)
     }
 
+    /// The same for an index or a view, which has no permissions of its own.
+    fn home_of_part<'n>(&self, name: &'n QualifiedName) -> Result<&'n str>
+    where
+        'a: 'n,
+    {
+        let keyspace = self.cx.keyspace_of(name)?;
+        check_not_local(keyspace).map_err(|error| error.at(name.span()))?;
+        Ok(keyspace)
+    }
+
     /// The keyspace that a new object called `name` goes into.
     fn existing_home(&self, name: &QualifiedName, verb: &str) -> Result<&'a Rc<Keyspace>> {
-        let keyspace = self.home(name, verb)?;
+        let scope = if verb == "CREATE" { Scope::AllTables } else { Scope::Table };
+        let keyspace = self.home(name, verb, scope)?;
         let written = Name { text: keyspace.into(), span: name.keyspace.as_ref().unwrap_or(&name.name).span };
         self.cx.schema.keyspace(keyspace).ok_or_else(|| match name.keyspace {
             Some(_) => self.no_keyspace(&written),
@@ -166,6 +183,20 @@ fn check_modifiable(keyspace: &str, action: Option<String>) -> Result<()> {
     };
     Err(Error::new(ErrorKind::Unauthorized, message)
         .hint("Cassandra keeps its own records there. Make a keyspace of your own with CREATE KEYSPACE."))
+}
+
+fn check_not_local(keyspace: &str) -> Result<()> {
+    match system::kind(&keyspace.to_ascii_lowercase()) {
+        Some(Kind::Local | Kind::Virtual) => {
+            Err(Error::invalid(format!("System keyspace '{keyspace}' is not user-modifiable")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// For a mistake that Cassandra has no check for, so that its own code trips.
+fn java_exception(exception: &str) -> Error {
+    Error::new(ErrorKind::ServerError, format!("java.lang.{exception}"))
 }
 
 /// Keyspaces, tables and indexes become the names of directories and files.

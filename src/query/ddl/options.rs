@@ -1,10 +1,9 @@
 //! The options of tables and views.
 
 use super::properties::{Properties, SubOptions, offer, refuse};
-use super::{compaction, compression};
+use super::{compaction, compression, java_exception};
 use crate::cql::ast::Text;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorKind;
 use crate::schema::{Caching, ReadRepair, SpeculativeRetry, Strategy, TableOptions};
 use crate::types::CqlType;
 use crate::types::number::double_bytes;
@@ -19,16 +18,8 @@ const REMOVED: [(&str, &str); 5] = [
     ("replicate_on_write", "This option was removed long ago: counters are always replicated."),
 ];
 
-/// Checks options that are about to be set. As in Cassandra, they must also agree with the defaults.
-pub fn check(properties: Properties) -> Result<()> {
-    let names = TableOptions::default().listed().map(|(name, _)| name);
-    properties.check_names(&[&names[..], &["id"]].concat(), &REMOVED)?;
-    apply(properties, &mut TableOptions::default())
-}
-
 /// The options of a new table or view.
 pub fn create(properties: Properties) -> Result<TableOptions> {
-    check(properties)?;
     let mut options = TableOptions::default();
     apply(properties, &mut options)?;
     if properties.get("bloom_filter_fp_chance").is_none() {
@@ -42,7 +33,15 @@ fn default_fp_chance(options: &TableOptions) -> f64 {
     if matches!(options.compaction.strategy, Strategy::Leveled(_)) { 0.1 } else { 0.01 }
 }
 
-pub fn apply(properties: Properties, options: &mut TableOptions) -> Result<()> {
+/// Changes the options that are named, and leaves the others.
+pub fn alter(properties: Properties, options: &mut TableOptions) -> Result<()> {
+    apply(properties, options)?;
+    properties.get("id").map_or(Ok(()), |id| Err(Error::config("Cannot alter table id.").at(id.span)))
+}
+
+fn apply(properties: Properties, options: &mut TableOptions) -> Result<()> {
+    let names = options.listed().map(|(name, _)| name);
+    properties.check_names(&[&names[..], &["id"]].concat(), &REMOVED)?;
     for (name, flag) in [
         ("allow_auto_snapshot", &mut options.allow_auto_snapshot),
         ("cdc", &mut options.cdc),
@@ -114,28 +113,29 @@ fn apply_chances(properties: Properties, options: &mut TableOptions) -> Result<(
 
 fn apply_integers(properties: Properties, options: &mut TableOptions) -> Result<()> {
     const LONGEST_TTL: u32 = 20 * 365 * 86_400;
-    let read = |name: &str, old: u32, least: u32, label: &dyn std::fmt::Display| {
-        let value = properties.number::<i32>(name, "integer")?.map_or(old.into(), i64::from);
-        let fitting = u32::try_from(value).ok().filter(|value| *value >= least);
-        fitting.ok_or_else(|| {
-            out_of_range(properties, name, &format!("greater than or equal to {label}"), &value)
-        })
+    // Cassandra checks these against each other and the defaults, never against the table's old values.
+    let set = |name: &str, option: &mut u32, default: u32, least: u32, label: &dyn std::fmt::Display| {
+        let given = properties.number::<i32>(name, "integer")?;
+        let value = given.map_or(default.into(), i64::from);
+        let Some(value) = u32::try_from(value).ok().filter(|value| *value >= least) else {
+            return Err(out_of_range(properties, name, &format!("greater than or equal to {label}"), &value));
+        };
+        *option = given.map_or(*option, |_| value);
+        Ok(value)
     };
-    let ttl = read("default_time_to_live", options.default_time_to_live, 0, &0)?;
+    let defaults = TableOptions::default();
+    let ttl = set("default_time_to_live", &mut options.default_time_to_live, 0, 0, &0)?;
     if ttl > LONGEST_TTL {
         let rule = format!("less than or equal to {LONGEST_TTL}");
         return Err(out_of_range(properties, "default_time_to_live", &rule, &ttl)
             .hint("It is in seconds, up to 20 years."));
     }
-    options.default_time_to_live = ttl;
-    options.gc_grace_seconds = read("gc_grace_seconds", options.gc_grace_seconds, 0, &0)?;
-    let least = read("min_index_interval", options.min_index_interval, 1, &1)?;
+    set("gc_grace_seconds", &mut options.gc_grace_seconds, 0, 0, &0)?;
+    let least =
+        set("min_index_interval", &mut options.min_index_interval, defaults.min_index_interval, 1, &1)?;
     let label = format!("min_index_interval ({least})");
-    options.min_index_interval = least;
-    options.max_index_interval = read("max_index_interval", options.max_index_interval, least, &label)?;
-    options.memtable_flush_period_in_ms =
-        read("memtable_flush_period_in_ms", options.memtable_flush_period_in_ms, 0, &0)?;
-    Ok(())
+    set("max_index_interval", &mut options.max_index_interval, defaults.max_index_interval, least, &label)?;
+    set("memtable_flush_period_in_ms", &mut options.memtable_flush_period_in_ms, 0, 0, &0).map(drop)
 }
 
 fn caching(mut map: SubOptions) -> Result<Caching> {
@@ -171,10 +171,10 @@ fn read_repair(text: &Text) -> Result<ReadRepair> {
         "NONE" => Ok(ReadRepair::None),
         other => {
             let message = format!(
-                "java.lang.IllegalArgumentException: No enum constant \
+                "IllegalArgumentException: No enum constant \
                  org.apache.cassandra.service.reads.repair.ReadRepairStrategy.{other}"
             );
-            Err(offer(Error::new(ErrorKind::ServerError, message), text, &["BLOCKING", "NONE"], true))
+            Err(offer(java_exception(&message), text, &["BLOCKING", "NONE"], true))
         }
     }
 }

@@ -98,10 +98,15 @@ impl<'p> SubOptions<'p> {
     pub fn unknown(&self) -> Vec<&'p Text<'p>> {
         let mut keys: Vec<&Text> = Vec::new();
         for (key, _) in self.entries.iter().filter(|(key, _)| !self.asked.contains(&&*key.text)) {
-            let place = keys.partition_point(|other| bucket(other, 16) <= bucket(key, 16));
+            let place = keys.partition_point(|other| self.bucket(other) <= self.bucket(key));
             keys.insert(place, key);
         }
         keys
+    }
+
+    /// Where a key lies in a Java map that was sized to hold these entries.
+    pub fn bucket(&self, key: &str) -> u32 {
+        bucket(key, (self.entries.len() as u32 * 4 / 3 + 1).next_power_of_two())
     }
 
     /// Refuses the keys that nobody asked for. `message` gets them as a Java list.
@@ -123,6 +128,10 @@ impl<'p> SubOptions<'p> {
 
 pub fn refuse(value: &Text, message: String) -> Error {
     Error::config(message).at(value.span)
+}
+
+pub fn not_a_number(value: &Text) -> Error {
+    super::java_exception(&format!("NumberFormatException: For input string: \"{value}\"")).at(value.span)
 }
 
 /// Offers the one of `known` that `written` is a misspelling of, or else lists them.
@@ -161,7 +170,16 @@ pub fn strict_boolean(text: &str) -> Option<bool> {
 }
 
 /// Where a key lies in a Java `HashMap`, which decides the order in which Cassandra meets it.
-pub fn bucket(key: &str, capacity: u32) -> u32 {
-    let hash = key.encode_utf16().fold(0_u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-    (hash ^ (hash >> 16)) % capacity
+fn bucket(key: &str, capacity: u32) -> u32 {
+    java_hash(0, &mut key.encode_utf16().map(u32::from)) % capacity
+}
+
+/// The same for a set of column names, which are hashed as bytes.
+pub fn column_bucket(name: &str) -> u32 {
+    java_hash(1, &mut name.bytes().rev().map(|byte| byte as i8 as u32)) % 16
+}
+
+fn java_hash(start: u32, units: &mut dyn Iterator<Item = u32>) -> u32 {
+    let hash = units.fold(start, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit));
+    hash ^ (hash >> 16)
 }

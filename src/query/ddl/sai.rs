@@ -3,7 +3,7 @@
 use super::properties::{SubOptions, strict_boolean};
 use crate::cql::ast::Text;
 use crate::error::{Error, Result};
-use crate::schema::{Column, Index, IndexKind, IndexTarget, SaiOptions, Similarity, Table, class_name};
+use crate::schema::{Column, IndexKind, IndexTarget, SaiOptions, Similarity, Table, class_name, map_literal};
 use crate::types::CqlType;
 
 const TEXT_OPTIONS: [&str; 3] = ["case_sensitive", "normalize", "ascii"];
@@ -11,44 +11,28 @@ const VECTOR_OPTIONS: [&str; 4] =
     ["maximum_node_connections", "construction_beam_width", "similarity_function", "optimize_for"];
 
 /// `has_one` tells whether the same target already has a storage-attached index.
-pub fn read(
-    mut map: SubOptions,
-    column: &Column,
-    index: &Index,
-    table: &Table,
-    has_one: bool,
-) -> Result<SaiOptions> {
+pub fn read(mut map: SubOptions, column: &Column, target: IndexTarget, has_one: bool) -> Result<SaiOptions> {
     let (text_options, vector_options) =
         (TEXT_OPTIONS.map(|key| map.get(key)), VECTOR_OPTIONS.map(|key| map.get(key)));
     map.finish(&|keys| format!("Properties specified {keys} are not understood by StorageAttachedIndex"))?;
     if has_one {
-        let target = index.target_text(table);
+        let name = &column.name;
         return Err(Error::invalid(format!(
-            "Cannot create more than one storage-attached index on the same column: {target}"
+            "Cannot create more than one storage-attached index on the same column: {name}"
         )));
     }
-    let ty = indexed_type(column, index.target);
-    if let Some(given) = text_options.iter().flatten().next().filter(|_| !ty.is_string()) {
-        let label = match (ty, index.target) {
-            (CqlType::Map { key, value, .. }, IndexTarget::Entries) => {
-                format!(
-                    "'org.apache.cassandra.db.marshal.CompositeType({},{})'",
-                    class_name(key),
-                    class_name(value)
-                )
-            }
-            _ => ty.to_string(),
-        };
-        let error = Error::invalid(format!("CQL type {label} cannot be analyzed.")).at(given.span);
-        return Err(error.hint("These options are for text."));
+    if text_options.iter().any(Option::is_some) {
+        check_analyzed(&map, column, target).map_err(|error| error.at(map.span))?;
     }
+    let ty = indexed_type(column, target);
     let flag = |place: usize, default| {
         text_options[place].map_or(Ok(default), |text| boolean(TEXT_OPTIONS[place], text))
     };
     let (case_sensitive, normalize, ascii) = (flag(0, true)?, flag(1, false)?, flag(2, false)?);
     let similarity = similarity(vector_options, ty)?;
+    let is_blob = |part| column.ty.part_type(part) == Some(&CqlType::Blob);
     match ty {
-        CqlType::Blob if index.target != IndexTarget::Entries => {
+        _ if *ty == CqlType::Blob || target == IndexTarget::Entries && (is_blob(0) || is_blob(1)) => {
             Err(Error::invalid("Unsupported type: blob"))
         }
         CqlType::Vector { element, .. } if **element != CqlType::Float => {
@@ -60,6 +44,28 @@ pub fn read(
         }
         _ => Ok(SaiOptions { case_sensitive, normalize, ascii, similarity }),
     }
+}
+
+/// The options that change how text is compared need text, outside the primary key.
+fn check_analyzed(map: &SubOptions, column: &Column, target: IndexTarget) -> Result<()> {
+    if column.is_primary_key() {
+        let found = map_literal(&map.to_map());
+        return Err(Error::invalid(format!(
+            "Analysis options are not supported on primary key columns, but found {found}"
+        )));
+    }
+    let label = match (indexed_type(column, target), target) {
+        (ty, _) if ty.is_string() => return Ok(()),
+        (CqlType::Map { key, value, .. }, IndexTarget::Entries) => {
+            format!(
+                "'org.apache.cassandra.db.marshal.CompositeType({},{})'",
+                class_name(key),
+                class_name(value)
+            )
+        }
+        (ty, _) => ty.to_string(),
+    };
+    Err(Error::invalid(format!("CQL type {label} cannot be analyzed.")).hint("These options are for text."))
 }
 
 fn indexed_type(column: &Column, target: IndexTarget) -> &CqlType {

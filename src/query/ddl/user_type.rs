@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::create_table::{first_repeat, offer_freezing};
-use super::{Edit, IF_NOT_EXISTS_HINT, Outcome};
+use super::{Edit, IF_NOT_EXISTS_HINT, Outcome, Scope};
 use crate::cql::ast::{Alteration, ColumnDefinition, Name, QualifiedName, TypeKind};
 use crate::cql::{quote_name, tokens};
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ impl<'a> Edit<'_, 'a> {
     }
 
     pub(super) fn alter_type(&mut self, name: &QualifiedName, alteration: &Alteration) -> Result<Outcome> {
-        let home = self.home(name, "ALTER")?;
+        let home = self.home(name, "ALTER", Scope::AllTables)?;
         let Some((keyspace, old)) = self.find_type(home, &name.name) else {
             return self
                 .unless_lenient(self.no_type(format!("Type {home}.{} doesn't exist", name.name), name));
@@ -65,7 +65,7 @@ impl<'a> Edit<'_, 'a> {
     }
 
     pub(super) fn drop_type(&mut self, name: &QualifiedName) -> Result<Outcome> {
-        let home = self.home(name, "DROP")?;
+        let home = self.home(name, "DROP", Scope::AllTables)?;
         let label = format!("'{home}.{}'", name.name);
         let Some((keyspace, old)) = self.find_type(home, &name.name) else {
             return self.unless_lenient(self.no_type(format!("Type {label} doesn't exist"), name));
@@ -146,8 +146,9 @@ fn label(definition: &UserType) -> String {
 /// A type's name, with the keyspace before each user type in it.
 fn qualified(ty: &CqlType, keyspace: &Keyspace) -> String {
     let mut text = ty.to_string();
-    let names =
-        tokens(&text).filter(|token| keyspace.types.contains_key(token.text(&text).trim_matches('"')));
+    let is_user_type =
+        |name: &str| keyspace.types.contains_key(name.trim_matches('"')) && CqlType::native(name).is_none();
+    let names = tokens(&text).filter(|token| is_user_type(token.text(&text)));
     for start in names.map(|token| token.start()).collect::<Vec<_>>().into_iter().rev() {
         text.insert_str(start, &format!("{}.", keyspace.name));
     }

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use super::alter_table::check_new_options;
 use super::create_table::{
     already_exists, check_key_type, check_name, check_order_has_no_repeat, first_repeat, key_columns,
     repeated_key_column, unknown_key_column,
 };
-use super::properties::Properties;
+use super::properties::{Properties, column_bucket};
 use super::{Edit, Outcome, options, table_names};
 use crate::cql::ast::{CreateView, Operator, Property, QualifiedName, Relation, Target, TermKind};
 use crate::cql::{quote_name, tokens};
@@ -67,13 +66,12 @@ impl<'a> Edit<'_, 'a> {
     }
 
     pub(super) fn alter_view(&mut self, name: &QualifiedName, properties: &[Property]) -> Result<Outcome> {
-        let (keyspace, old) = match self.find_view(name, "ALTER")? {
+        let (keyspace, old) = match self.find_view(name)? {
             Ok(found) => found,
             Err(missing) => return self.unless_lenient(missing),
         };
         let (mut view, properties) = (Table::clone(old), Properties(properties));
-        check_new_options(properties)?;
-        options::apply(properties, &mut view.options)?;
+        options::alter(properties, &mut view.options)?;
         if view.options.gc_grace_seconds == 0 {
             return Err(Error::invalid(format!(
                 "Cannot alter gc_grace_seconds of a materialized view to 0, {UNDELIVERED}"
@@ -89,7 +87,7 @@ impl<'a> Edit<'_, 'a> {
     }
 
     pub(super) fn drop_view(&mut self, name: &QualifiedName) -> Result<Outcome> {
-        let mut keyspace = match self.find_view(name, "ALTER")? {
+        let mut keyspace = match self.find_view(name)? {
             Ok((keyspace, _)) => Keyspace::clone(keyspace),
             Err(missing) => return self.unless_lenient(missing),
         };
@@ -98,12 +96,8 @@ impl<'a> Edit<'_, 'a> {
     }
 
     /// The inner error is the one that `IF EXISTS` forgives.
-    fn find_view(
-        &self,
-        name: &QualifiedName,
-        verb: &str,
-    ) -> Result<Result<(&'a Rc<Keyspace>, &'a Rc<Table>)>> {
-        let home = self.home(name, verb)?;
+    fn find_view(&self, name: &QualifiedName) -> Result<Result<(&'a Rc<Keyspace>, &'a Rc<Table>)>> {
+        let home = self.home_of_part(name)?;
         Ok(self.find_table(home, &name.name).filter(|(_, table)| table.view.is_some()).ok_or_else(|| {
             let message = format!("Materialized view '{home}.{}' doesn't exist", name.name);
             self.missing(message, name, "materialized views", |keyspace| {
@@ -128,6 +122,11 @@ impl<'a> Edit<'_, 'a> {
             return Err(Error::syntax("COMPACT STORAGE tables are not allowed starting with version 4.0"));
         }
         check_order_has_no_repeat(&create.with.clustering_order, &format!("view '{}'", create.name.name))?;
+        if create.has_markers {
+            return Err(Error::invalid(
+                "Bind variables are not allowed in CREATE MATERIALIZED VIEW statements",
+            ));
+        }
         if !self.cx.settings.materialized_views_enabled {
             return Err(Error::invalid("Materialized views are disabled. Enable in cassandra.yaml to use.")
                 .hint("To switch them on: sim set materialized_views_enabled true"));
@@ -238,6 +237,15 @@ fn names<'c>(columns: impl Iterator<Item = &'c Column>) -> Vec<&'c str> {
     columns.map(|column| column.name.as_str()).collect()
 }
 
+/// The names in the order in which Cassandra's messages list them.
+fn hashed_names<'c>(columns: impl Iterator<Item = &'c Column>) -> Vec<&'c str> {
+    let mut hashed: Vec<&str> = Vec::new();
+    for name in names(columns) {
+        hashed.insert(hashed.partition_point(|other| column_bucket(other) <= column_bucket(name)), name);
+    }
+    hashed
+}
+
 fn is_in_key(table: &Table, column: &Column) -> bool {
     table.column(&column.name).is_some_and(Column::is_primary_key)
 }
@@ -254,8 +262,9 @@ fn check_key(create: &CreateView, base: &Table, view: &Table) -> Result<()> {
             .at(create.primary_key.span)
             .hint("Each row of the view must come from exactly one row of the base, so its key includes the base's."));
     }
-    let added =
-        names(base.columns.iter().filter(|column| !column.is_primary_key() && is_in_key(view, column)));
+    let added = hashed_names(
+        base.columns.iter().filter(|column| !column.is_primary_key() && is_in_key(view, column)),
+    );
     if added.len() > 1 {
         let message = format!(
             "Cannot include more than one non-primary key column in materialized view primary key (got {})",
@@ -275,9 +284,6 @@ fn check_relations(relations: &[Relation], view: &str) -> Result<()> {
             Target::CustomIndex(_) => {
                 format!("WHERE clause for materialized view '{view}' cannot contain custom index expressions")
             }
-            _ if matches!(relation.value.kind, TermKind::Marker { .. }) => {
-                "Bind variables are not allowed in CREATE MATERIALIZED VIEW statements".to_owned()
-            }
             _ => continue,
         };
         return Err(Error::invalid(message).at(relation.span));
@@ -289,8 +295,9 @@ fn check_filter(create: &CreateView, base: &Table, view: &Table, filter: &[Predi
     let tests = |column: &Column| {
         filter.iter().filter(|predicate| predicate.columns.contains(&column.id)).collect::<Vec<_>>()
     };
-    let loose =
-        names(base.columns.iter().filter(|column| is_in_key(view, column) && tests(column).is_empty()));
+    let loose = hashed_names(
+        base.columns.iter().filter(|column| is_in_key(view, column) && tests(column).is_empty()),
+    );
     if !loose.is_empty() {
         let message = format!(
             "Primary key columns {} must be restricted with 'IS NOT NULL' or otherwise",

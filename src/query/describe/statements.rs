@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::layout::by_name;
 use crate::cql::{quote_name, quote_string};
 use crate::schema::system::{self, Kind};
-use crate::schema::{Column, ColumnKind, Index, Keyspace, OptionMap, OptionValue, Schema, Table, View};
+use crate::schema::{Column, ColumnKind, Index, Keyspace, OptionValue, Schema, Table, View, map_literal};
 use crate::types::number::double_bytes;
 use crate::types::{CqlType, UserType};
 
@@ -31,11 +31,13 @@ impl Script<'_> {
         }
         let mut options = keyspace.replication_options();
         let class = options.remove("class").unwrap_or_default();
-        let mut entries = vec![format!("'class': '{}'", class.rsplit('.').next().unwrap_or_default())];
-        entries.extend(options.iter().map(entry));
-        let (replication, durable) = (entries.join(", "), keyspace.durable_writes);
+        // The class comes first, without its package.
+        let class = class.rsplit('.').next().unwrap_or_default();
+        let others =
+            if options.is_empty() { "}".to_owned() } else { map_literal(&options).replacen('{', ", ", 1) };
+        let (replication, durable) = (format!("{{'class': '{class}'{others}"), keyspace.durable_writes);
         self.add(&format!(
-            "CREATE KEYSPACE {name} WITH replication = {{{replication}}}  AND durable_writes = {durable};"
+            "CREATE KEYSPACE {name} WITH replication = {replication}  AND durable_writes = {durable};"
         ));
     }
 
@@ -87,8 +89,11 @@ impl Script<'_> {
         let Some(class) = options.remove("class_name") else {
             return self.add(&format!("CREATE INDEX {name} ON {table} ({target});"));
         };
-        let with =
-            if options.is_empty() { String::new() } else { format!(" WITH OPTIONS = {}", map(&options)) };
+        let with = if options.is_empty() {
+            String::new()
+        } else {
+            format!(" WITH OPTIONS = {}", map_literal(&options))
+        };
         self.add(&format!(
             "CREATE CUSTOM INDEX {name} ON {table} ({target}) USING {}{with};",
             quote_string(&class)
@@ -152,7 +157,7 @@ impl Script<'_> {
                 OptionValue::Boolean(flag) => flag.to_string(),
                 OptionValue::Integer(number) => number.to_string(),
                 OptionValue::Double(number) => CqlType::Double.label(&double_bytes(number)),
-                OptionValue::Map(entries) => map(&entries),
+                OptionValue::Map(entries) => map_literal(&entries),
             };
             options.push(format!("{name} = {value}"));
         }
@@ -184,12 +189,4 @@ fn primary_key(table: &Table) -> String {
         (partition, []) => format!("PRIMARY KEY (({}))", names(partition)),
         (partition, clustering) => format!("PRIMARY KEY (({}), {})", names(partition), names(clustering)),
     }
-}
-
-fn entry((key, value): (&String, &String)) -> String {
-    format!("{}: {}", quote_string(key), quote_string(value))
-}
-
-fn map(options: &OptionMap) -> String {
-    format!("{{{}}}", options.iter().map(entry).collect::<Vec<_>>().join(", "))
 }

@@ -1,0 +1,74 @@
+-- What a change of schema does to the rows that are already there.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, c int, s int STATIC, v int, l list<int>, PRIMARY KEY (k, c));
+INSERT INTO t (k, c, s, v, l) VALUES (1, 1, 1, 1, [1]);
+UPDATE t SET v = 2 WHERE k = 1 AND c = 2;
+nodetool flush
+UPDATE t SET v = 3 WHERE k = 1 AND c = 3;
+ALTER TABLE t ADD (a text, z set<int>);
+SELECT * FROM t;
+UPDATE t SET a = 'x', z = {1} WHERE k = 1 AND c = 1;
+ALTER TABLE t DROP v;
+SELECT * FROM t;
+SELECT v FROM t;
+ALTER TABLE t ADD v int;
+SELECT * FROM t;
+UPDATE t SET v = 4 WHERE k = 1 AND c = 4;
+UPDATE t USING TIMESTAMP 5 SET v = 5 WHERE k = 1 AND c = 5;
+SELECT * FROM t;
+ALTER TABLE t DROP (s, l);
+ALTER TABLE t ADD (s int STATIC, l list<int>);
+ALTER TABLE t RENAME k TO "Key" AND c TO position;
+SELECT * FROM t WHERE "Key" = 1 AND position < 5;
+nodetool flush
+nodetool compact
+SELECT * FROM t;
+CREATE TABLE stamped (k int, c int, v int, w int, PRIMARY KEY (k, c));
+INSERT INTO stamped (k, c, v, w) VALUES (1, 1, 1, 1) USING TIMESTAMP 100;
+INSERT INTO stamped (k, c, v, w) VALUES (1, 2, 2, 2) USING TIMESTAMP 200;
+nodetool flush
+INSERT INTO stamped (k, c, v, w) VALUES (1, 3, 3, 3) USING TIMESTAMP 300;
+ALTER TABLE stamped DROP w USING TIMESTAMP 200;
+ALTER TABLE stamped ADD w int;
+SELECT * FROM stamped;
+CREATE TABLE wider (k int PRIMARY KEY, v ascii);
+ALTER TABLE wider DROP v;
+ALTER TABLE wider ADD v text;
+INSERT INTO wider (k, v) VALUES (1, 'é');
+SELECT * FROM wider;
+ALTER TABLE wider WITH default_time_to_live = 100;
+INSERT INTO wider (k, v) VALUES (2, 'b');
+SELECT k, ttl(v) FROM wider;
+DROP TABLE wider;
+CREATE TABLE wider (k text PRIMARY KEY, v int);
+SELECT * FROM wider;
+CREATE TYPE u (a int);
+CREATE TYPE outer_type (u frozen<u>);
+CREATE TABLE typed (k int, c frozen<u>, loose u, nested frozen<outer_type>, m map<int, frozen<list<u>>>, PRIMARY KEY (k, c));
+INSERT INTO typed (k, c, loose, nested, m) VALUES (1, {a: 1}, {a: 2}, {u: {a: 3}}, {4: [{a: 5}]});
+nodetool flush
+ALTER TYPE u ADD b text;
+SELECT * FROM typed;
+INSERT INTO typed (k, c, loose, nested) VALUES (1, {a: 1, b: 'x'}, {b: 'y'}, {u: {b: 'z'}});
+UPDATE typed SET loose.b = 'w' WHERE k = 1 AND c = {a: 1};
+ALTER TYPE u RENAME a TO first;
+SELECT * FROM typed;
+SELECT loose.first, nested.u.b FROM typed;
+SELECT loose.a FROM typed;
+CREATE TABLE late (k int PRIMARY KEY, v int);
+INSERT INTO late (k, v) VALUES (1, 10);
+CREATE INDEX ON late (v);
+SELECT * FROM late WHERE v = 10;
+DROP INDEX late_v_idx;
+SELECT * FROM late WHERE v = 10;
+CREATE MATERIALIZED VIEW by_v AS SELECT * FROM late WHERE k IS NOT NULL AND v IS NOT NULL PRIMARY KEY (v, k);
+ALTER TABLE late ADD w int;
+ALTER TABLE late RENAME k TO id;
+INSERT INTO late (id, v, w) VALUES (2, 20, 200);
+SELECT * FROM by_v;
+DROP MATERIALIZED VIEW by_v;
+ALTER TABLE late DROP w;
+DROP KEYSPACE ks;
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+SELECT * FROM late;
