@@ -62,7 +62,7 @@ test("what the user types stays text", async ({ lab, page }) => {
   await lab.run(`CREATE TABLE notes ("${markup}" text PRIMARY KEY); INSERT INTO notes ("${markup}") VALUES ('${markup}');`);
   await lab.submit(`SELECT * FROM notes WHERE "${markup}" = '${markup}';`);
   await lab.stepUntil(page.locator(".token"));
-  await expect(page.locator(".token-call")).toContainText("<b class=");
+  await expect(page.locator(".token-whole .token-call")).toContainText("<b class=");
   await expect(page.locator(".typed")).toHaveCount(0);
   await lab.skip();
   await expect(lab.last.getByRole("columnheader")).toHaveText(markup);

@@ -53,7 +53,7 @@ test("an insert travels from key to token to replicas, with a sentence for each 
   await lab.submit("INSERT INTO users (name) VALUES ('Jürgen');");
 
   await lab.stepUntil(page.locator(".token"));
-  await expect(page.locator(".token-value")).toHaveText("-4493672690435502724");
+  await expect(page.locator(".token-whole .token-value")).toHaveText("-4493672690435502724");
   await expect(lab.caption).toContainText("Jürgen");
 
   await lab.stepUntil(page.locator(".hop"));

@@ -156,6 +156,7 @@ impl Track {
 }
 
 /// Finds room for labels among what is already on the stage.
+#[derive(Clone)]
 pub struct Placer {
     stage: Point,
     /// Centres and sizes.

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
 use super::picture::{Scene, path, plate, text, text_width};
+use super::token::short_token;
 use super::{nodes, walk};
 use crate::widgets::{node_colour, percent, shortened};
 
@@ -122,15 +123,5 @@ fn hints(node: &NodeView) -> Option<String> {
         [] => None,
         [(target, _)] => Some(format!("{count} for {target}")),
         _ => Some(count),
-    }
-}
-
-/// A long decimal token as "−3.07e18".
-fn short_token(token: &str) -> String {
-    let (sign, digits) = token.strip_prefix('-').map_or(("", token), |digits| ("−", digits));
-    if digits.len() > 7 && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        format!("{sign}{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
-    } else {
-        format!("{sign}{}", shortened(digits, 7))
     }
 }

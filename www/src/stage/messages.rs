@@ -7,7 +7,7 @@ use ringlab_protocol::{ClusterEvent, LossReason, MessageView, Party, Verb};
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, arrowhead, point};
-use super::layout::{CLIENT_SIZE, Layout};
+use super::layout::Layout;
 use super::picture::{Scene, glyph, path, plate, pressable, text, text_width};
 use crate::icon;
 use crate::state::Action;
@@ -74,16 +74,18 @@ pub fn routes(scene: &Scene) -> Html {
     html! { <>{ path("trail", trails) }<>{ for live }</></> }
 }
 
-pub fn pills(scene: &Scene) -> Html {
+/// Each pill rests where it hides least. `placer` is a copy, so that no label moves for a pill.
+pub fn pills(scene: &Scene, mut placer: Placer) -> Html {
     const RESTS: [u32; 6] = [54, 38, 70, 26, 82, 62];
     const SIZE: Point = point(88.0, 26.0);
-    let mut placer = Placer::new(scene.layout.size);
-    placer.take(scene.layout.client, CLIENT_SIZE);
+
     let pills = travellers(scene).into_iter().map(|(message, fate)| {
         let route = Route::new(&scene.layout, message.from, message.to);
         let at = |percent: u32| route.at(f64::from(percent) / 100.0);
-        let rest =
-            RESTS.into_iter().min_by_key(|rest| placer.covered(at(*rest), SIZE) as u32).unwrap_or_default();
+        let rest = RESTS
+            .into_iter()
+            .min_by_key(|rest| placer.covered(at(*rest), SIZE) as u32 / 300)
+            .unwrap_or_default();
         if fate != Fate::Delivered {
             placer.take(at(rest), SIZE);
         }

@@ -18,21 +18,32 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
         RingData::Density(counts) => density(ring, counts),
         RingData::Keys(dots) => {
             let named = dots.len() <= MOST_NAMES && scene.layout.rings.len() == 1 && !ring.gathers_shares();
-            dots.iter().map(|dot| partition(scene, ring, dot, named, placer)).collect()
+            let centres: Vec<_> = dots.iter().map(|dot| centre(scene, ring, dot.key.position)).collect();
+            for centre in centres.iter().filter(|_| named) {
+                placer.take(*centre, point(8.0, 8.0));
+            }
+            let dots = dots.iter().zip(centres);
+            dots.map(|(dot, centre)| partition(scene, ring, dot, centre, named.then_some(&mut *placer)))
+                .collect()
         }
     });
     rings.collect()
 }
 
-fn partition(scene: &Scene, ring: &Ring, dot: &KeyDot, named: bool, placer: &mut Placer) -> Html {
+/// Just inside the band, or further in where a node would hide it.
+fn centre(scene: &Scene, ring: &Ring, position: f64) -> Point {
+    let gap = if ring.gathers_shares() { 0.0 } else { 12.0 };
+    let inside = ring.track.at(position, -ring.half_band() - 9.0);
+    scene.layout.clear_of_nodes(inside, ring.track.outwards(position) * -1.0, gap)
+}
+
+/// It gets its name if there is a `placer` that finds room for it.
+fn partition(scene: &Scene, ring: &Ring, dot: &KeyDot, centre: Point, placer: Option<&mut Placer>) -> Html {
     let key = &dot.key;
     let inwards = ring.track.outwards(key.position) * -1.0;
-    let gap = if ring.gathers_shares() { 0.0 } else { 12.0 };
-    let centre =
-        scene.layout.clear_of_nodes(ring.track.at(key.position, -ring.half_band() - 9.0), inwards, gap);
     let name = shortened(&key.text, 10);
     let size = point(text_width(&name, 12.0), 14.0);
-    let name_at = named.then(|| placer.place(centre, 8.0, inwards, size, false)).flatten();
+    let name_at = placer.and_then(|placer| placer.place(centre, 8.0, inwards, size, false));
     let followed = scene.watch.key.as_ref() == Some(&key.bytes);
     let follow = scene.frame.table.clone().filter(|_| !followed).map(|table| (table, key.clone()));
     html! {

@@ -58,10 +58,18 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
         let seat = layout.seat(node.id);
         placer.take(seat.centre, point(seat.radius, seat.radius) * 1.8);
     }
+    for ring in &layout.rings {
+        let pieces = (ring.track.length / 16.0) as u32;
+        for piece in 0..pieces {
+            let side = ring.half_band() * 1.6;
+            placer.take(ring.track.at(f64::from(piece) / f64::from(pieces), 0.0), point(side, side));
+        }
+    }
     // Whatever is placed first gets the best of the room.
     let walk = walk::view(scene, &mut placer);
     let token = token::view(scene, &mut placer);
     let roles = labels::roles(scene, &mut placer);
+    let pills = messages::pills(scene, placer.clone());
     let ranges = ranges::view(scene, &mut placer);
     let captions = labels::captions(scene, &mut placer);
     let partitions = partitions::view(scene, &mut placer);
@@ -75,7 +83,7 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
             <g>{ nodes::view(scene) }</g>
             <g>{ roles }</g>
             <g>{ token }</g>
-            <g>{ messages::pills(scene) }</g>
+            <g>{ pills }</g>
         </svg>
     }
 }
