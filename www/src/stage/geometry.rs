@@ -185,8 +185,17 @@ impl Placer {
     ) -> Option<Point> {
         const TURNS: [f64; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6];
         let near = TURNS[..if needed { TURNS.len() } else { 5 }].iter().map(|turn| (distance, *turn));
-        const FAR: [(f64, f64); 7] =
-            [(40.0, 0.0), (70.0, 0.0), (45.0, 1.2), (45.0, -1.2), (90.0, 1.3), (90.0, -1.3), (0.0, PI)];
+        const FAR: [(f64, f64); 9] = [
+            (40.0, 0.0),
+            (70.0, 0.0),
+            (25.0, 1.2),
+            (25.0, -1.2),
+            (0.0, PI),
+            (0.0, 2.5),
+            (0.0, -2.5),
+            (70.0, 1.3),
+            (70.0, -1.3),
+        ];
         let far = FAR.iter().filter(|_| needed).map(|(further, turn)| (distance + further, *turn));
         let mut best = (f64::INFINITY, anchor);
         for (distance, turn) in near.chain(far) {

@@ -163,8 +163,8 @@ impl Route {
     fn new(layout: &Layout, from: Party, to: Party) -> Self {
         let (a, b) = (layout.centre(from), layout.centre(to));
         let controls = if from == to {
-            let inwards = (layout.client - a).unit().turned(0.75);
-            [-0.4, 0.4].map(|turn| a + inwards.turned(turn) * 112.0)
+            let inwards = (layout.client - a).unit().turned(0.3);
+            [-0.4, 0.4].map(|turn| a + inwards.turned(turn) * 125.0)
         } else {
             let bow = bow(layout, from, to);
             [0.3, 0.7].map(|part| a.towards(b, part) + bow)
@@ -195,8 +195,9 @@ fn bow(layout: &Layout, from: Party, to: Party) -> Point {
         return left * (length * 0.05);
     }
     let from_client = a.towards(b, 0.5) - layout.client;
-    // Between close neighbours a pill would cover both, so the route loops towards the client.
-    let detour = from_client.unit() * -(170.0 - length).max(0.0) * layout.bend;
+    // Between neighbours a pill would cover the ring, so the route dips towards the client.
+    let detour =
+        from_client.unit() * (-0.55 * (340.0 - length).clamp(0.0, from_client.length() * 0.7) * layout.bend);
     let swerve = if from_client.length() < 30.0 { left * 66.0 } else { left * (length * 0.05) + detour };
     let level = (a.y - b.y).abs() < length / 2.0;
     swerve + point(0.0, if level { 80.0 + length * 0.25 } else { 0.0 }) * (1.0 - layout.bend)
