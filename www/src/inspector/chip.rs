@@ -6,7 +6,7 @@ use ringlab_protocol::KeyLabel;
 use ringlab_protocol::storage::{CHIPS_PER_PAGE, Chip, Contents, Source};
 use yew::prelude::*;
 
-use super::parts::{block, count, density, relative, seconds_words, source_name, span};
+use super::parts::{block, count, density, list, relative, seconds_words, source_name, span};
 use super::scene::{Action, Scene};
 use crate::icon::{self, icon};
 use crate::widgets::{button, thousands};
@@ -69,23 +69,27 @@ fn describe(scene: &Scene, chip: &Chip) -> String {
         chip.superseded.then(|| "all overwritten or deleted elsewhere".to_owned()),
         Some(format!("token {}", chip.key.token)),
     ];
-    super::parts::list(facts.into_iter().flatten())
+    list(facts.into_iter().flatten())
 }
 
 /// A few partitions by name, or many as a density. `journey` says how each chip moves.
 pub fn contents(scene: &Scene, contents: &Contents, journey: &dyn Fn(usize, &Chip) -> Journey) -> Html {
     if contents.chips.is_empty() && contents.partitions > 0 {
-        let mut facts =
-            format!("{} · {}", count(contents.partitions, "partition"), count(contents.rows, "row"));
-        if contents.tombstones > 0 {
-            facts = format!("{facts} · {}", count(contents.tombstones, "tombstone"));
-        }
-        return block("crowd", [density(&contents.density), span("minor", &facts)]);
+        return crowd(contents);
     }
     block(
         "chips",
         contents.chips.iter().enumerate().map(|(index, chip)| view(scene, chip, journey(index, chip))),
     )
+}
+
+pub fn crowd(contents: &Contents) -> Html {
+    let facts = [
+        Some(count(contents.partitions, "partition")),
+        (contents.rows != contents.partitions).then(|| count(contents.rows, "row")),
+        (contents.tombstones > 0).then(|| count(contents.tombstones, "tombstone")),
+    ];
+    block("crowd", [density(&contents.density), span("minor", &list(facts.into_iter().flatten()))])
 }
 
 /// The open page of a source that has too many partitions to name at once.

@@ -10,6 +10,7 @@ mod chip;
 mod column;
 mod comparison;
 mod files;
+mod links;
 mod merge;
 mod motion;
 mod parts;

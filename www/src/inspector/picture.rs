@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::parts::{COPIES, span};
 use super::scene::{Action, Scene, events_here};
-use super::{comparison, merge, read, replicas, snapshots, strategy, tombstones};
+use super::{comparison, links, merge, read, replicas, strategy, tombstones};
 use crate::icon::{self, icon};
 use crate::state::Playing;
 use crate::widgets::{button, node_colour};
@@ -121,7 +121,7 @@ pub fn view(scene: &Scene, picture: Picture, root: &NodeRef) -> Html {
         Picture::Merge => ("compaction", merge::view(scene)),
         Picture::Strategy => ("strategy", strategy::view(scene)),
         Picture::Comparison => ("comparison", comparison::view(scene)),
-        Picture::Snapshots => ("snapshots", snapshots::view(scene)),
+        Picture::Snapshots => ("snapshots", links::view(scene)),
         Picture::Read => ("read", read::view(scene)),
         Picture::Replicas => ("replicas", replicas::view(scene)),
     };

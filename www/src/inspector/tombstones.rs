@@ -25,6 +25,9 @@ const KINDS: [(TombstoneKind, &str, &str); 5] = [
 ];
 const CELLS: &str = "M2 3h8m2 0h8m2 0h8M2 9h8m2 0h8m2 0h8M2 15h8m2 0h8m2 0h8M2 21h8m2 0h8m2 0h8";
 
+/// With more tombstones than this, the buttons go above them.
+const FEW: usize = 2;
+
 /// One line for the column, about the first tombstone in the memtable or else on disk.
 pub fn summary(scene: &Scene, in_memory: bool) -> Html {
     let mut tombstones = scene.storage.tombstones.iter();
@@ -64,8 +67,9 @@ pub fn view(scene: &Scene) -> Html {
     html! {
         <>
             <p class="lead">{ lead }</p>
-            if !storage.tombstones.is_empty() { { next_moves(scene) } }
+            if storage.tombstones.len() > FEW { { next_moves(scene) } }
             { block("graves", storage.tombstones.iter().map(|tombstone| grave(scene, tombstone))) }
+            if (1..=FEW).contains(&storage.tombstones.len()) { { next_moves(scene) } }
             if more > 0 { { note(&format!("And {}.", count(more, "more tombstone"))) } }
             { purged(scene) }
             <div class="kinds" data-motion="kinds">
@@ -81,7 +85,9 @@ pub fn view(scene: &Scene) -> Html {
 /// The three things that a purge takes.
 fn next_moves(scene: &Scene) -> Html {
     let tombstones = &scene.storage.tombstones;
-    let in_memory = scene.storage.memtable.contents.partitions > 0;
+    let flush = scene
+        .nodetool("flush")
+        .filter(|_| tombstones.iter().any(|it| it.version.place.source == Source::Memtable));
     let seconds_left = tombstones.iter().filter_map(|tombstone| match tombstone.version.fate {
         Fate::Dead(Purge::InGrace { seconds_left }) => Some(seconds_left),
         _ => None,
@@ -92,14 +98,20 @@ fn next_moves(scene: &Scene) -> Html {
         _ => format!("sim wait {}d", seconds / 86_400 + 1),
     });
     let compact = scene.nodetool("compact").filter(|_| scene.storage.file_count > 0);
-    block(
-        "moves",
-        [
-            scene.command(icon::FLUSH, "Flush it to disk", scene.nodetool("flush").filter(|_| in_memory)),
-            scene.command(icon::CLOCK, "Wait out gc_grace", wait),
-            scene.command(icon::MERGE, "Merge all files", compact),
-        ],
-    )
+    let steps = [
+        (icon::FLUSH, "Flush it to disk", flush, "Only compaction purges, and it works on files."),
+        (
+            icon::CLOCK,
+            "Wait out gc_grace",
+            wait,
+            "Until then, repair can carry it to a replica that missed it.",
+        ),
+        (icon::MERGE, "Merge all files", compact, "It must go together with all that it hides."),
+    ];
+    let steps = steps.map(
+        |(sign, label, command, why)| html! { <li>{ scene.command(sign, label, command) }{ note(why) }</li> },
+    );
+    html! { <ol class="purge-steps" aria-label="Three steps to a purge" data-motion="purge-steps">{ for steps }</ol> }
 }
 
 fn cover(kind: TombstoneKind) -> Html {

@@ -42,13 +42,12 @@ pub fn scope_label(scope: &Scope) -> &str {
     }
 }
 
-/// Leaves out a row marker that only shares the fate of the cells written with it.
+/// Leaves out a row marker that says no more than the cells beside it.
 pub fn without_plain_markers<'a>(versions: &[&'a Version]) -> Vec<&'a Version> {
     let shares_fate = |marker: &Version| {
         versions.iter().any(|cell| {
-            matches!(cell.content, Content::Value(_))
-                && cell.place == marker.place
-                && cell.fate == marker.fate
+            let together = cell.place == marker.place || marker.fate == Fate::Live;
+            matches!(cell.content, Content::Value(_)) && together && cell.fate == marker.fate
         })
     };
     versions
