@@ -16,8 +16,7 @@ const AFTER_THE_LOG: usize = 48;
 pub fn view(scene: &Scene) -> Html {
     html! {
         <>
-            { head(scene) }
-            { picture::tabs(scene) }
+            { block("inspector-top", [head(scene), picture::tabs(scene)]) }
             { commit_log(scene) }
             { signed("flow", ARROW_DOWN, "then memory") }
             { memtable(scene) }

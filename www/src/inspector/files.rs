@@ -31,13 +31,13 @@ pub fn card(scene: &Scene) -> Html {
     let compact = scene.nodetool("compact").filter(|_| storage.file_count > 0);
     let body = html! {
         <>
-            { block("sstables", files) }
-            { tombstones::summary(scene, false) }
-            <div class="store-foot" data-motion="file-buttons">
+            <div class="store-foot">
                 { scene.command(icon::MERGE, "Compact", compact) }
                 { super::snapshots::take_button(scene) }
                 { scene.command(COPIES, "Repair", scene.nodetool("repair -full")) }
             </div>
+            { block("sstables", files) }
+            { tombstones::summary(scene, false) }
         </>
     };
     column::card("sstables", "SSTables", &strategy::status(&storage.strategy), body)

@@ -103,9 +103,9 @@ pub fn view(scene: &Scene) -> Html {
             { disk(storage.disk) }
             { block("moves", [take_button(scene), upload_button(scene)]) }
             <div class="links" style={sizes}>
-                { span("links-title", "The table's names") }<i></i>
+                { span("links-title", "Live names") }<i></i>
                 { span("links-title", "Bytes on disk") }<i></i>
-                { span("links-title", "Snapshots' names") }
+                { span("links-title", "Snapshot names") }
                 { live_directory(scene, &inodes) }
                 { live_wires(&inodes) }
                 { block("inodes", inodes.iter().map(|inode| inode_box(scene, inode))) }
@@ -154,7 +154,6 @@ fn inode_box(scene: &Scene, inode: &Inode) -> Html {
                 { chip::crowd(inode.contents) }
             } else {
                 { block("inode-chips", chips) }
-                { span("minor inode-count", &count(inode.contents.partitions, "partition")) }
             }
         </div>
     }

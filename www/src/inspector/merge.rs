@@ -6,7 +6,7 @@ use ringlab_protocol::storage::{
 use yew::prelude::*;
 
 use super::chip::{self, Journey, identity};
-use super::parts::{LINK, LOCK, block, count, figure, list, note, signed, size, source_name, span, tallied};
+use super::parts::{LINK, LOCK, block, count, figure, note, signed, size, source_name, span, tallied};
 use super::scene::Scene;
 use super::version::{Line, fate_name, lines, pill, without_plain_markers};
 use crate::icon;
@@ -100,7 +100,8 @@ fn heads(scene: &Scene, compaction: &CompactionView, columns: &[&[FileBrief]]) -
 
 fn file_names(files: &[FileBrief]) -> Html {
     let name = match files {
-        [] | [_] | [_, _] => list(files.iter().map(|file| file.id.to_string())),
+        [] => String::new(),
+        [only] => only.id.to_string(),
         [first, rest @ ..] => format!("{} +{}", first.id, rest.len()),
     };
     html! { <>{ span("file-name", &name) }{ span("file-size", &size(bytes(files))) }</> }
@@ -147,6 +148,14 @@ fn rows(merge: &MergeReport, columns: &[&[FileBrief]], merging: bool) -> Html {
         .iter()
         .flat_map(|sample| lines(sample).into_iter().map(move |line| (sample, line)))
         .collect();
+    let mut names = lines
+        .iter()
+        .flat_map(|(_, line)| &line.versions)
+        .map(|version| &version.column)
+        .filter(|name| !name.is_empty());
+    let first = names.next();
+    // The inputs' narrow columns need not repeat the name of the only column.
+    let class = if names.all(|name| Some(name) == first) { "merge-row one-column" } else { "merge-row" };
     let rows = lines.iter().enumerate().map(|(index, (partition, line))| {
         let turn = index * SWEEP / lines.len();
         let versions = without_plain_markers(&line.versions);
@@ -174,7 +183,7 @@ fn rows(merge: &MergeReport, columns: &[&[FileBrief]], merging: bool) -> Html {
             )
         });
         html! {
-            <div class="merge-row" data-key={partition.key.text.clone()} style={format!("--turn:{turn}")}>
+            <div {class} data-key={partition.key.text.clone()} style={format!("--turn:{turn}")}>
                 { block("merge-key", [span("stone-key", &partition.key.text), span("minor", &line.label)]) }
                 { for inputs }
                 { block("merge-cell merge-output", output) }

@@ -127,7 +127,7 @@ pub fn view(scene: &Scene, picture: Picture, root: &NodeRef) -> Html {
     };
     let frame = scene.frame;
     let table = frame.table.as_ref().map_or("no table".to_owned(), ToString::to_string);
-    let subject = if picture == Picture::Replicas { table } else { format!("{table} on {}", frame.node) };
+    let subject = if picture == Picture::Replicas { table } else { format!("{} · {table}", frame.node) };
     let close = scene.click(Action::Show(None));
     let send = scene.send.clone();
     let onkeydown = move |key: KeyboardEvent| {

@@ -69,9 +69,9 @@ pub fn view(scene: &Scene) -> Html {
             <p class="lead">{ lead }</p>
             if storage.tombstones.len() > FEW { { next_moves(scene) } }
             { block("graves", storage.tombstones.iter().map(|tombstone| grave(scene, tombstone))) }
-            if (1..=FEW).contains(&storage.tombstones.len()) { { next_moves(scene) } }
             if more > 0 { { note(&format!("And {}.", count(more, "more tombstone"))) } }
             { purged(scene) }
+            if (1..=FEW).contains(&storage.tombstones.len()) { { next_moves(scene) } }
             <div class="kinds" data-motion="kinds">
                 { heading("What each kind covers of a partition") }
                 { block("kind-list", KINDS.iter().map(|(kind, _, cause)| {
@@ -100,12 +100,7 @@ fn next_moves(scene: &Scene) -> Html {
     let compact = scene.nodetool("compact").filter(|_| scene.storage.file_count > 0);
     let steps = [
         (icon::FLUSH, "Flush it to disk", flush, "Only compaction purges, and it works on files."),
-        (
-            icon::CLOCK,
-            "Wait out gc_grace",
-            wait,
-            "Until then, repair can carry it to a replica that missed it.",
-        ),
+        (icon::CLOCK, "Wait out gc_grace", wait, "Repair has that long to reach every replica."),
         (icon::MERGE, "Merge all files", compact, "It must go together with all that it hides."),
     ];
     let steps = steps.map(
