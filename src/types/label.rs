@@ -3,12 +3,7 @@
 use super::calendar::{self, Day};
 use super::duration::Duration;
 use super::{CqlType, number};
-use crate::cql::quote_name;
-
-/// A CQL string literal.
-pub fn quote(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''"))
-}
+use crate::cql::{quote_name, quote_string};
 
 /// Writes one part of a packed value, given its type.
 type PartWriter<'a> = &'a dyn Fn(&CqlType, Option<&[u8]>, &mut String);
@@ -62,7 +57,7 @@ impl CqlType {
     pub fn literal(&self, value: &[u8]) -> String {
         match self {
             Self::Text | Self::Ascii | Self::Inet | Self::Timestamp | Self::Date | Self::Time => {
-                quote(&self.label(value))
+                quote_string(&self.label(value))
             }
             Self::Blob => format!("0x{}", hex::encode(value)),
             _ if value.is_empty() => "null".to_owned(),

@@ -25,7 +25,6 @@ use std::fmt;
 use std::rc::Rc;
 
 pub use json::{Json, json_key, json_key_name};
-pub use label::quote;
 pub use pack::Parts;
 pub use print::print_timestamp;
 
@@ -154,21 +153,22 @@ impl CqlType {
 
     /// Whether `test` holds for this type or for any type inside it.
     pub fn contains(&self, test: &dyn Fn(&CqlType) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::List { element, .. } | Self::Set { element, .. } | Self::Vector { element, .. } => {
-                    element.contains(test)
-                }
-                Self::Map { key, value, .. } => key.contains(test) || value.contains(test),
-                Self::Tuple(fields) => fields.iter().any(|field| field.contains(test)),
-                Self::User { definition, .. } => definition.fields.iter().any(|(_, ty)| ty.contains(test)),
-                _ => false,
-            }
+        test(self) || self.inner_types().any(|ty| ty.contains(test))
     }
 
     /// Durations have no order, so nothing that holds one can be a key or be compared with `<`.
+    /// Cassandra overlooks one inside a vector.
     pub fn holds_duration(&self) -> bool {
-        self.contains(&|ty| *ty == Self::Duration)
+        match self {
+            Self::Vector { .. } => false,
+            _ => *self == Self::Duration || self.inner_types().any(Self::holds_duration),
+        }
+    }
+
+    fn inner_types(&self) -> impl Iterator<Item = &Self> {
+        let repeats = self.is_collection() || matches!(self, Self::Vector { .. });
+        let count = if repeats { 1 + usize::from(matches!(self, Self::Map { .. })) } else { usize::MAX };
+        (0..count).map_while(|index| self.part_type(index))
     }
 
     /// The same type as one opaque value. Freezing reaches every collection inside it.

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::net::Ipv6Addr;
 
-use super::calendar::{self, Day, MILLIS_PER_DAY, NANOS_PER_MILLI};
+use super::calendar::{self, Day, MILLIS_PER_DAY, NANOS_PER_SECOND};
 use super::{CqlType, number};
+use crate::cql::quote_string;
 use crate::protocol::Timestamp;
 
 /// The years that Python's dates cover. Outside them cqlsh shows the raw number.
@@ -40,6 +41,18 @@ impl CqlType {
         }
     }
 
+    /// cqlsh takes an empty collection to be no columns wide, so its cell is padded by this much more.
+    pub fn uncounted_width(&self, value: &[u8]) -> usize {
+        if self.is_native() {
+            return 0;
+        }
+        if self.is_collection() && value == [0; 4] {
+            return 2;
+        }
+        let parts = self.parts(value).enumerate();
+        parts.filter_map(|(index, part)| Some(self.part_type(index)?.uncounted_width(part?))).sum()
+    }
+
     fn print_parts(&self, value: &[u8], out: &mut String) {
         let parts = self.parts_in_python_order(value);
         let name = |field: &str, out: &mut String| text(field.as_bytes(), out);
@@ -50,7 +63,7 @@ impl CqlType {
             {
                 let mut plain = String::new();
                 ty.print(part, &mut plain);
-                out.push_str(&super::quote(&plain));
+                out.push_str(&quote_string(&plain));
             }
             Some(part) => ty.print(part, out),
         });
@@ -69,19 +82,8 @@ impl CqlType {
         let mut entries: Vec<_> = parts.chunks_exact(width).collect();
         if !key.contains(&|ty| matches!(ty, Self::Set { .. } | Self::Map { .. } | Self::User { .. })) {
             entries.sort_by(|a, b| order(a, b).unwrap_or(Ordering::Equal));
-        } else if width == 1 {
-            // The order is partial, so the result is whatever the driver's binary insertion makes.
-            for next in 1..entries.len() {
-                let (mut low, mut high) = (0, next);
-                while low < high {
-                    let middle = low.midpoint(high);
-                    match order(entries[middle], entries[next]) {
-                        Some(Ordering::Less) => low = middle + 1,
-                        _ => high = middle,
-                    }
-                }
-                entries[low..=next].rotate_right(1);
-            }
+        } else {
+            partial_sort(&mut entries, width == 1, &|a, b| order(a, b) == Some(Ordering::Less));
         }
         entries.concat()
     }
@@ -110,6 +112,32 @@ impl CqlType {
             _ => Some(self.compare(a, b)),
         }
     }
+}
+
+/// Where the order is partial, the result depends on the steps that Python takes. The driver builds
+/// a set by binary insertion. cqlsh then keeps the run that is in order, and inserts the rest.
+fn partial_sort<T: Copy>(items: &mut [T], is_set: bool, less: &dyn Fn(T, T) -> bool) {
+    let insert_from = |items: &mut [T], start, goes_before: &dyn Fn(T, T) -> bool| {
+        for next in start..items.len() {
+            let (mut low, mut high) = (0, next);
+            while low < high {
+                let middle = usize::midpoint(low, high);
+                (low, high) =
+                    if goes_before(items[next], items[middle]) { (low, middle) } else { (middle + 1, high) };
+            }
+            items[low..=next].rotate_right(1);
+        }
+    };
+    if is_set {
+        insert_from(items, 1, &|item, other| !less(other, item));
+    }
+    let [first, second, ..] = *items else { return };
+    let descending = less(second, first);
+    let run = 1 + items.windows(2).take_while(|pair| less(pair[1], pair[0]) == descending).count();
+    if descending {
+        items[..run].reverse();
+    }
+    insert_from(items, run, less);
 }
 
 /// Backslashes are doubled, and control characters are escaped.
@@ -153,7 +181,14 @@ fn timestamp(millis: i64, out: &mut String) {
     out.push_str(itoa::Buffer::new().format(day.year));
     day.write_month_and_day(out);
     out.push(' ');
-    calendar::write_clock(millis.rem_euclid(MILLIS_PER_DAY) * NANOS_PER_MILLI, 6, out);
+    // The driver holds the seconds in a double, which is some microseconds out for distant years.
+    let fraction = millis as f64 / 1e3 - millis.div_euclid(1_000) as f64;
+    let second = millis.rem_euclid(MILLIS_PER_DAY) / 1_000;
+    calendar::write_clock(
+        second * NANOS_PER_SECOND + (fraction * 1e6).round_ties_even() as i64 * 1_000,
+        6,
+        out,
+    );
     out.push_str("+0000");
 }
 

@@ -25,8 +25,7 @@ pub fn last_of(millis: i64) -> Bytes {
 
 /// Milliseconds since 1970.
 pub fn millis(uuid: &[u8]) -> i64 {
-    (time(halves(uuid).0) & 0x0fff_ffff_ffff_ffff) as i64 / TICKS_PER_MILLI
-        - TICKS_BEFORE_1970 / TICKS_PER_MILLI
+    ((time(halves(uuid).0) & 0x0fff_ffff_ffff_ffff) as i64 - TICKS_BEFORE_1970) / TICKS_PER_MILLI
 }
 
 /// A version 4 UUID, which carries no time.

@@ -66,6 +66,16 @@ impl Operand<'_> {
             _ => Ok(number::decimal(&CqlType::Decimal.from_text(&self.ty.label(self.value))?)),
         }
     }
+
+    /// An operator widens a number of fixed size to a double first, so the int 2 becomes 2.0.
+    fn decimal_operand(self) -> Result<BigDecimal> {
+        match width(self.ty) {
+            Some(_) => {
+                Operand { ty: &CqlType::Double, value: &number::double_bytes(self.double()) }.decimal()
+            }
+            None => self.decimal(),
+        }
+    }
 }
 
 fn low_bits(integer: &[u8]) -> i64 {
@@ -121,9 +131,11 @@ pub fn operate(left: Operand, operator: Arithmetic, right: Operand, returns: &Cq
         }
         CqlType::Float => Ok(number::float_bytes(apply(left.float(), operator, right.float()))),
         CqlType::Double => Ok(number::double_bytes(apply(left.double(), operator, right.double()))),
-        CqlType::Decimal => {
-            number::decimal_bytes(&decimal::operate(&left.decimal()?, operator, &right.decimal()?)?)
-        }
+        CqlType::Decimal => number::decimal_bytes(&decimal::operate(
+            &left.decimal_operand()?,
+            operator,
+            &right.decimal_operand()?,
+        )?),
         CqlType::Varint => match number::varint(right.value) {
             divisor if divides && divisor.is_zero() => Err(failure(decimal::DIVISION_BY_ZERO)),
             right => from_varint(&apply(number::varint(left.value), operator, right)),

@@ -4,8 +4,9 @@
 //! to the old name, which is the new one without its underscores.
 
 use super::math::Math;
-use super::{Action, Aggregate, Function, Generic, Similarity};
+use super::{Action, Aggregate, Function, Generic};
 use crate::cql::ast::Arithmetic;
+use crate::schema::Similarity;
 use crate::types::CqlType::{self, *};
 
 pub enum Family {
@@ -102,7 +103,7 @@ pub fn family(name: &str) -> Option<Family> {
     {
         return Some(Family::Generic(Generic(action)));
     } else if let Some(target) = name.strip_prefix("cast_as_") {
-        casts(&CqlType::native(target)?)
+        casts(target)
     } else if MASKING.contains(&name) {
         return Some(Family::Masking);
     } else {
@@ -128,8 +129,11 @@ pub fn names() -> Vec<String> {
     listed.chain(["writetime", "maxwritetime", "ttl"]).map(str::to_owned).chain(conversions).collect()
 }
 
-/// The ways to `CAST` to `target`.
-pub fn casts(target: &CqlType) -> Vec<Function> {
+/// The ways to `CAST` to the type of that name. There are none to `varchar`.
+pub fn casts(target: &str) -> Vec<Function> {
+    let Some((_, target)) = &CqlType::NATIVE.into_iter().find(|(name, _)| *name == target) else {
+        return Vec::new();
+    };
     let sources = match target {
         Counter => Vec::new(),
         Text | Ascii => {
@@ -162,12 +166,23 @@ pub fn negations() -> Vec<Function> {
     NUMBERS.map(negate).into()
 }
 
+/// The function behind an operator.
+pub fn operation_name(operator: Arithmetic) -> &'static str {
+    match operator {
+        Arithmetic::Add => "_add",
+        Arithmetic::Subtract => "_substract",
+        Arithmetic::Multiply => "_multiply",
+        Arithmetic::Divide => "_divide",
+        Arithmetic::Remainder => "_modulo",
+    }
+}
+
 pub fn operations(operator: Arithmetic) -> Vec<Function> {
     let mut functions = Vec::new();
     let mut add = |left: &CqlType, right: &CqlType, returns| {
         let parameters = vec![left.clone(), right.clone()];
         functions.push(Function {
-            name: String::new(),
+            name: operation_name(operator).to_owned(),
             parameters,
             returns,
             action: Action::Operate(operator),

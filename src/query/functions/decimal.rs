@@ -175,8 +175,9 @@ pub fn log(value: &BigDecimal, base_ten: bool) -> Result<BigDecimal> {
     let fixed = FixedPoint::for_argument(value)?;
     let (tens, ln_ten) = (magnitude(value) - 1, fixed.ln_ten());
     let ln = fixed.ln(&unscaled(value, fixed.scale - tens)?) + &ln_ten * tens;
-    if ln.is_zero() {
-        return Ok(0.into());
+    if ln == &ln_ten * tens && (base_ten || tens == 0) {
+        // The exact answers. Cassandra's zero has an odd scale when it comes from a division.
+        return Ok(BigDecimal::new(tens.into(), if base_ten && tens == 0 { -fixed.digits - 1 } else { 0 }));
     }
     fixed.result(if base_ten { ln * &fixed.one / ln_ten } else { ln }, 0)
 }

@@ -106,7 +106,7 @@ fn vector_type(name: &str, arguments: &[Argument], selecting: bool) -> Result<Cq
     let mut dimensions = Vec::new();
     for argument in arguments {
         match (&argument.ty, argument.length) {
-            (_, Some(_)) if !selecting && arguments.iter().all(|other| other.ty.is_none()) => {
+            (_, Some(_)) if !selecting => {
                 return Err(wrong_type(name, WANTED, argument, &CqlType::Float));
             }
             (_, Some(length)) => dimensions.push(length as u32),
@@ -142,39 +142,4 @@ fn wrong_type(name: &str, wanted: &str, argument: &Argument, ty: &CqlType) -> Er
         "Function system.{name} requires {wanted}, but found argument {} of type {ty}",
         argument.text
     ))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Similarity {
-    Cosine,
-    Euclidean,
-    DotProduct,
-}
-
-impl Similarity {
-    /// A score for two `vector<float, n>` values, which is higher the more alike they are.
-    pub fn score(self, a: &[u8], b: &[u8]) -> f32 {
-        let sum = |a: &[u8], b: &[u8], term: fn(f32, f32) -> f32| -> f32 {
-            let pairs = a.as_chunks().0.iter().zip(b.as_chunks().0);
-            pairs.map(|(&a, &b)| term(f32::from_be_bytes(a), f32::from_be_bytes(b))).sum()
-        };
-        let dot = |a, b| sum(a, b, |a, b| a * b);
-        match self {
-            Self::Euclidean => 1.0 / (1.0 + sum(a, b, |a, b| (a - b) * (a - b))),
-            Self::DotProduct => (1.0 + dot(a, b)) / 2.0,
-            Self::Cosine => {
-                let lengths = libm::sqrt(f64::from(dot(a, a)) * f64::from(dot(b, b)));
-                (1.0 + (f64::from(dot(a, b)) / lengths) as f32) / 2.0
-            }
-        }
-    }
-
-    pub(super) fn of(self, a: &[u8], b: &[u8], name: &str) -> Result<f32> {
-        let is_zero = |vector: &[u8]| vector.as_chunks().0.iter().all(|&x| f32::from_be_bytes(x) == 0.0);
-        if self == Self::Cosine && (is_zero(a) || is_zero(b)) {
-            return Err(Error::invalid(format!("Function system.{name} doesn't support all-zero vectors."))
-                .hint("The cosine compares directions, and a zero vector has none."));
-        }
-        Ok(self.score(a, b))
-    }
 }

@@ -12,19 +12,20 @@ mod catalog;
 mod decimal;
 mod generic;
 mod math;
+mod similarity;
 mod time;
 
-use std::fmt;
-
 pub use aggregate::{Accumulator, Aggregate};
-pub use catalog::{Family, casts, count_rows, family, names, negations, operations};
-pub use generic::{Argument, Generic, Similarity};
+pub use catalog::{Family, casts, count_rows, family, names, negations, operation_name, operations};
+pub use generic::{Argument, Generic};
+pub use similarity::score;
 
 use crate::cql::ast::Arithmetic;
+use crate::cql::quote_name;
 use crate::error::{Error, Result};
 use crate::protocol::{ErrorKind, Timestamp};
 use crate::ring::Partitioner;
-use crate::schema::Table;
+use crate::schema::{Similarity, Table};
 use crate::types::{CqlType, Json, number, timeuuid};
 use crate::{Bytes, Rng};
 
@@ -83,6 +84,14 @@ pub enum Action {
 }
 
 impl Function {
+    /// As in `system.abs : (int) -> int`, with any `notes` after the parameters' types.
+    pub fn signature(&self, notes: &[&str]) -> String {
+        let notes = notes.iter().chain(std::iter::repeat(&""));
+        let parameters: Vec<_> =
+            self.parameters.iter().zip(notes).map(|(ty, note)| format!("{ty}{note}")).collect();
+        format!("system.{} : ({}) -> {}", quote_name(&self.name), parameters.join(", "), self.returns)
+    }
+
     /// Whether a greater first argument never gives a lesser result, as `GROUP BY` requires.
     pub fn is_monotonic(&self) -> bool {
         matches!(self.action, Action::Floor | Action::ConvertTime)
@@ -140,7 +149,7 @@ impl Function {
                 self.returns.pack(parts.skip(usize::from(self.action == Action::MapValues)).step_by(2))
             }
             Action::Similarity(similarity) => {
-                number::float_bytes(similarity.of(&values[0], &values[1], &self.name)?)
+                number::float_bytes(similarity::call(similarity, &values[0], &values[1], &self.name)?)
             }
             Action::FromJson | Action::Fold(_) | Action::Aggregate(_) => {
                 return Err(Error::invalid("Aggregation function are not supported in the where clause")
@@ -174,19 +183,6 @@ impl Function {
             }
             _ => error,
         })
-    }
-}
-
-impl fmt::Display for Function {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parameters: Vec<_> = self.parameters.iter().map(CqlType::to_string).collect();
-        write!(
-            f,
-            "system.{} : ({}) -> {}",
-            crate::cql::quote_name(&self.name),
-            parameters.join(", "),
-            self.returns
-        )
     }
 }
 

@@ -15,7 +15,7 @@ use super::term::{Compiler, Expr, Scope};
 use super::{Context, ResultColumn};
 use crate::cql::ast::{Select, Term};
 use crate::data::Row;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
 use crate::ring::{PartitionKey, Partitioner};
 use crate::schema::{ColumnId, Table};
@@ -157,30 +157,53 @@ pub struct Selector {
     evaluator: Evaluator,
     expr: Expr,
     columns: Vec<ColumnId>,
-    is_aggregate: bool,
 }
 
 impl Selector {
     pub fn new(term: &Term, table: &Rc<Table>, cx: &mut Context) -> Result<Self> {
         let mut compiler = Compiler::for_selection(table, cx);
         let (expr, _) = compiler.compile_selector(term)?;
-        let (columns, is_aggregate) = (compiler.columns, !compiler.aggregates.is_empty());
-        Ok(Self { evaluator: Evaluator::new(table, cx), expr, columns, is_aggregate })
+        let columns = compiler.columns;
+        // Cassandra first objects to a column that is no clustering column, and the caller does that.
+        let is_clustering = |id: &ColumnId| table.clustering().iter().any(|column| column.id == *id);
+        let refusal = match &expr {
+            _ if !compiler.aggregates.is_empty() => {
+                let text = Compiler::for_selection(table, cx).text(term);
+                let name = text.split('(').next().unwrap_or_default();
+                Some(format!("Aggregate functions are not supported within the GROUP BY clause, got: {name}"))
+            }
+            _ if matches!(&columns[..], [only] if !is_clustering(only)) => None,
+            _ => unordered_call(&expr).map(|call| {
+                format!("Only monotonic functions are supported in the GROUP BY clause. Got: {call} ")
+            }),
+        };
+        match refusal {
+            None => Ok(Self { evaluator: Evaluator::new(table, cx), expr, columns }),
+            Some(message) => Err(Error::invalid(message).at(term.span).hint(
+                "A group is a run of neighbouring rows, so the function must keep their order, as floor(column, 1h) does.",
+            )),
+        }
     }
 
     pub fn columns(&self) -> &[ColumnId] {
         &self.columns
     }
 
-    /// Whether it keeps the order of its column, so that equal results lie together.
-    pub fn is_monotonic(&self) -> bool {
-        !self.is_aggregate
-            && !self.expr.any(&|expr| matches!(expr, Expr::Call(function, _) if !function.is_monotonic()))
-    }
-
     pub fn evaluate(&mut self, source: &Source) -> Result<Option<Bytes>> {
         self.expr.evaluate(&mut self.evaluator.scope(Some(source), &[]))
     }
+}
+
+/// The signature of the first function in `expr` that does not keep the order of its argument.
+fn unordered_call(expr: &Expr) -> Option<String> {
+    let Expr::Call(function, arguments) = expr else { return None };
+    if function.is_monotonic() {
+        return arguments.iter().find_map(unordered_call);
+    }
+    let is_constant = |argument: &Expr| !argument.any(&|expr| matches!(expr, Expr::Column(_)));
+    let notes: Vec<_> =
+        arguments.iter().map(|argument| if is_constant(argument) { "(constant)" } else { "" }).collect();
+    (!is_constant(expr)).then(|| function.signature(&notes))
 }
 
 /// Rows arrive after planning is over, so `now()` and `uuid()` need a clock and a seed of their own.

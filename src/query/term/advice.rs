@@ -2,12 +2,12 @@
 
 use super::Receiver;
 use crate::cql::ast::{Call, ConstantKind, Name, Term, TermKind};
-use crate::cql::quote_name;
+use crate::cql::{quote_name, quote_string};
 use crate::error::{Error, closest};
 use crate::protocol::Span;
 use crate::query::functions::{self, Function};
 use crate::query::lookup;
-use crate::types::{CqlType, UserType, quote};
+use crate::types::{CqlType, UserType};
 
 /// A literal of the type, to show how one is written.
 fn example(ty: &CqlType) -> String {
@@ -42,7 +42,9 @@ pub fn mismatch(error: Error, term: &Term, ty: &CqlType) -> Error {
         (TermKind::Constant(ConstantKind::String, text), _) if reads_unquoted(text, ty) => {
             Some(("Remove the quotes", text.to_string()))
         }
-        (TermKind::Constant(_, text), CqlType::Text | CqlType::Ascii) => Some(("Add quotes", quote(text))),
+        (TermKind::Constant(_, text), CqlType::Text | CqlType::Ascii) => {
+            Some(("Add quotes", quote_string(text)))
+        }
         (TermKind::List(items), CqlType::Set { .. }) => {
             constants(items).map(|items| ("Use braces", format!("{{{items}}}")))
         }
@@ -66,7 +68,7 @@ fn reads_unquoted(text: &str, ty: &CqlType) -> bool {
 /// The items as CQL, if all are constants.
 fn constants(items: &[Term]) -> Option<String> {
     let items = items.iter().map(|item| match &item.kind {
-        TermKind::Constant(ConstantKind::String, text) => Some(quote(text)),
+        TermKind::Constant(ConstantKind::String, text) => Some(quote_string(text)),
         TermKind::Constant(_, text) => Some(text.to_string()),
         _ => None,
     });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::fit::{Fit, is_parenthesis};
 use super::resolve::{Resolutions, arguments};
-use super::text::Text;
+use super::text::{Text, metadata_name, qualified};
 use super::{Expr, Receiver, advice, literal};
 use crate::Bytes;
 use crate::cql::ast::{CellMetadata, Term, TermKind, TypeName};
@@ -82,7 +82,7 @@ impl<'a> Compiler<'a> {
             | TermKind::Map(_)
             | TermKind::Tuple(_)
             | TermKind::UserType(_) => self.packed(term, receiver),
-            TermKind::TypeHint(name, inner) => self.hinted(term, name, inner, receiver),
+            TermKind::TypeHint(name, inner) => self.hinted(name, inner, receiver),
             TermKind::Cast(inner, name)
                 if self.selecting && self.known_type(inner)? == self.hinted_type(name)? =>
             {
@@ -105,9 +105,14 @@ impl<'a> Compiler<'a> {
         .map_err(|error| error.at(term.span))
     }
 
-    fn hinted(&mut self, term: &Term, name: &TypeName, inner: &Term, receiver: Receiver) -> Result<Expr> {
+    fn hinted(&mut self, name: &TypeName, inner: &Term, receiver: Receiver) -> Result<Expr> {
         let ty = self.hinted_type(name)?;
-        let (fits_hint, text) = (self.fits(inner, &ty)?, self.text(term));
+        // In a select clause the hinted type is frozen, so a column of many cells never fits it.
+        let is_multi_cell =
+            self.selecting && !ty.is_native() && self.type_of(inner)?.is_some_and(|own| own.is_multi_cell());
+        let (fits_hint, name) =
+            (self.fits(inner, &ty)? && !is_multi_cell, qualified(name, &self.table.keyspace));
+        let text = format!("({name}){}", self.text(inner));
         let message = match (self.selecting, fits_hint) {
             (true, true) => return self.compile(inner, Receiver::new(&text, &ty)),
             (true, false) => format!("Cannot assign value {text} to {text} of type {ty}"),
@@ -164,7 +169,7 @@ impl<'a> Compiler<'a> {
         let (expr, _) = self.compile_selector(of)?;
         match expr {
             Expr::Column(index) if self.table.columns[index].is_primary_key() => {
-                let (function, name) = (super::text::metadata_name(kind), &self.table.columns[index].name);
+                let (function, name) = (metadata_name(kind), &self.table.columns[index].name);
                 Err(Error::invalid(format!("Cannot use selection function {function} on PRIMARY KEY part {name}"))
                     .hint("Timestamps and TTLs belong to cells. The primary key only names the row, so ask about another column."))
             }
@@ -174,7 +179,10 @@ impl<'a> Compiler<'a> {
 
     fn pick(&mut self, term: &Term, of: &Term) -> Result<Expr> {
         let ty = self.known_type(of)?;
-        let whole = self.compile(of, Receiver::new(&"[selection]", &ty))?;
+        let whole = match term.kind {
+            TermKind::Field(..) => self.compile(of, Receiver::new(&"[selection]", &ty))?,
+            _ => self.compile_selector(of)?.0,
+        };
         let name =
             format!("{}({})", if matches!(ty, CqlType::Map { .. }) { "key" } else { "value" }, self.text(of));
         let mut values = Self {

@@ -52,7 +52,10 @@ impl Expr {
             }
             Self::Pack { ty, parts, allow_null } => {
                 let parts = evaluate_all(parts, scope)?;
-                if !allow_null && parts.contains(&None) {
+                let needs_bytes = ty.fixed_length().is_some();
+                let is_null =
+                    |part: &Option<Bytes>| part.as_ref().is_none_or(|part| needs_bytes && part.is_empty());
+                if !allow_null && parts.iter().any(is_null) {
                     let inside = if ty.is_collection() { "collections" } else { "vectors" };
                     return Err(Error::invalid(format!("null is not supported inside {inside}"))
                         .hint("Leave the element out. Only a whole column, or a field, can be null."));
@@ -64,13 +67,14 @@ impl Expr {
                 Ok(whole.evaluate(scope)?.and_then(|whole| pick.take(ty, &whole)))
             }
             Self::Metadata(kind, of) => {
-                let (Some(row), Some(_)) = (scope.row, of.evaluate(scope)?) else { return Ok(None) };
+                let (Some(row), Some(value)) = (scope.row, of.evaluate(scope)?) else { return Ok(None) };
                 let (mut inner, mut picks) = (&**of, Vec::new());
                 while let Self::Pick(whole, _, pick) = inner {
                     picks.insert(0, pick.evaluate(scope)?);
                     inner = whole;
                 }
-                let Self::Column(index) = inner else { return Ok(None) };
+                let is_empty_slice = matches!(picks.last(), Some(Pick::Slice(..))) && *value == [0; 4];
+                let (Self::Column(index), false) = (inner, is_empty_slice) else { return Ok(None) };
                 Ok(cell_metadata(
                     *kind,
                     &scope.env.table.columns[*index],

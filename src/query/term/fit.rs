@@ -45,7 +45,7 @@ fn can_hold(receiver: &CqlType, value: &CqlType) -> bool {
         | (Set { frozen: a, .. }, Set { frozen: b, .. })
         | (Map { frozen: a, .. }, Map { frozen: b, .. }) => a == b && parts_fit(2),
         (Tuple(_), Tuple(fields)) => parts_fit(fields.len()),
-        (User { definition: a, .. }, User { definition: b, .. }) => a == b,
+
         _ => receiver == value,
     }
 }
@@ -116,9 +116,7 @@ impl Compiler<'_> {
             }
             (TermKind::List(items), CqlType::List { .. } | CqlType::Vector { .. })
             | (TermKind::Set(items), CqlType::Set { .. })
-            | (TermKind::Tuple(items), CqlType::Tuple(_) | CqlType::User { .. }) => {
-                self.fit_parts(&mut items.iter(), ty)?
-            }
+            | (TermKind::Tuple(items), CqlType::Tuple(_)) => self.fit_parts(&mut items.iter(), ty)?,
             (TermKind::List(_), _) => return Err(not_a_list(ty).at(term.span)),
             (TermKind::Set(items), CqlType::Map { .. }) => Fit::weak_if(items.is_empty()),
             (TermKind::Map(entries), CqlType::Map { .. }) => {
@@ -182,7 +180,12 @@ impl Compiler<'_> {
                     items.iter().map(|item| Ok(self.infer(item, guess)?.as_ref().map(CqlType::freeze)));
                 types.collect::<Result<Option<Vec<_>>>>()?.map(|types| CqlType::Tuple(types.into()))
             }
-            _ if !self.selecting => None,
+            TermKind::Map(entries) if guess && !self.selecting => {
+                let key = self.element_type(&mut entries.iter().map(|(key, _)| key), guess)?;
+                let value = self.element_type(&mut entries.iter().map(|(_, value)| value), guess)?;
+                key.zip(value).map(|(key, value)| CqlType::map(key, value, true))
+            }
+            TermKind::List(_) if !self.selecting => None,
             TermKind::List(items) => {
                 self.element_type(&mut items.iter(), guess)?.map(|ty| CqlType::list(ty, true))
             }

@@ -17,15 +17,12 @@ pub fn json_row(term: &Term, table: &Table, cx: &mut Context) -> Result<Vec<(Col
 }
 
 fn read_row(text: &str, table: &Table) -> Result<Vec<(ColumnId, Option<Bytes>)>> {
-    let undecodable = |reason: String| {
-        Error::invalid(format!("Could not decode JSON string as a map: {reason}. (String was: {text})"))
-            .hint(r#"Give one JSON object, with its keys and strings in double quotes: '{"id": 1, "name": "Ada"}'."#)
-    };
-    let entries = match Json::parse(text).map_err(|error| undecodable(error.to_string()))? {
-        Json::Map(entries) => entries,
-        Json::Null => return Err(Error::invalid("Got null for INSERT JSON values")),
-        other => return Err(undecodable(format!("expected an object, but got {other}"))),
-    };
+    let entries = Json::parse_object(text).map_err(|error| {
+        Error::invalid(format!("Could not decode JSON string as a map: {error}. (String was: {text})")).hint(
+            r#"Give one JSON object, with keys and strings in double quotes: '{"id": 1, "name": "Ada"}'."#,
+        )
+    })?;
+    let entries = entries.ok_or_else(|| Error::invalid("Got null for INSERT JSON values"))?;
     let entries: Vec<_> = entries.iter().map(|(key, json)| (json_key_name(key), json)).collect();
     let mut values = Vec::new();
     for column in &table.columns {

@@ -4,7 +4,7 @@ use super::fit::{not_a_list, takes_constant};
 use super::{Compiler, Expr, Receiver, advice};
 use crate::Bytes;
 use crate::cql::ast::{ConstantKind, Name, Term, TermKind};
-use crate::cql::quote_name;
+
 use crate::error::{Error, Result};
 use crate::protocol::{Span, Timestamp};
 use crate::types::{CqlType, UserType, number};
@@ -75,9 +75,7 @@ impl Compiler<'_> {
                 &Vec::from_iter(entries.iter().flat_map(|(key, value)| [key, value])),
                 receiver,
             )?,
-            (TermKind::Tuple(items), CqlType::Tuple(_) | CqlType::User { frozen: true, .. }) => {
-                self.components(items, receiver)?
-            }
+            (TermKind::Tuple(items), CqlType::Tuple(_)) => self.components(items, receiver)?,
             (_, CqlType::User { definition, .. }) if let Some(fields) = self.fields(term) => {
                 self.user_type(&fields, definition, receiver)?
             }
@@ -184,7 +182,7 @@ impl Compiler<'_> {
         match given.iter().find(|(field, _)| definition.field_index(field).is_none()) {
             None => Ok(parts),
             Some((field, _)) => {
-                let ty = quote_name(&definition.name);
+                let ty = &definition.name;
                 let error =
                     Error::invalid(format!("Unknown field '{field}' in value of user defined type {ty}"));
                 Err(advice::unknown_field(error, field, definition))

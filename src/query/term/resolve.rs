@@ -55,7 +55,7 @@ impl Compiler<'_> {
         let mut candidates = match &term.kind {
             TermKind::Call(call) if self.selecting && counts_rows(call) => return Ok(functions::count_rows()),
             TermKind::Call(call) => self.overloads(call, receiver)?,
-            TermKind::Cast(inner, name) => match functions::casts(&self.hinted_type(name)?) {
+            TermKind::Cast(inner, name) => match functions::casts(&name.to_string()) {
                 casts if !casts.is_empty() => casts,
                 _ if self.selecting => {
                     return Err(Error::invalid(format!("{} cannot be cast to {name}", self.text(inner))));
@@ -193,5 +193,5 @@ fn called_name(term: &Term, functions: &[&Function]) -> String {
 }
 
 fn signatures(functions: &[&Function]) -> String {
-    functions.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    functions.iter().map(|function| function.signature(&[])).collect::<Vec<_>>().join(", ")
 }

@@ -4,7 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Compiler;
 use super::resolve::counts_rows;
-use crate::cql::ast::{Arithmetic, CellMetadata, ConstantKind, Term, TermKind, TypeKind, TypeName};
+use crate::cql::ast::{CellMetadata, ConstantKind, Term, TermKind, TypeKind, TypeName};
+
+use crate::query::functions::operation_name;
 
 pub struct Text<'t> {
     pub term: &'t Term<'t>,
@@ -20,17 +22,6 @@ pub fn metadata_name(kind: CellMetadata) -> &'static str {
     }
 }
 
-/// The function behind an operator.
-fn operation_name(operator: Arithmetic) -> &'static str {
-    match operator {
-        Arithmetic::Add => "_add",
-        Arithmetic::Subtract => "_substract",
-        Arithmetic::Multiply => "_multiply",
-        Arithmetic::Divide => "_divide",
-        Arithmetic::Remainder => "_modulo",
-    }
-}
-
 impl<'t> Text<'t> {
     fn of(&self, term: &'t Term<'t>) -> Self {
         Self { term, selection: self.selection }
@@ -41,33 +32,32 @@ impl<'t> Text<'t> {
     }
 
     fn type_name(&self, name: &TypeName) -> String {
-        match (&name.kind, self.selection) {
-            (TypeKind::User(user), Some(compiler)) if user.keyspace.is_none() => {
-                format!("{}.{user}", compiler.table.keyspace)
-            }
-            (TypeKind::Frozen(inner), Some(_)) => format!("frozen<{}>", self.type_name(inner)),
-            _ => name.to_string(),
-        }
+        self.selection.map_or_else(|| name.to_string(), |compiler| qualified(name, &compiler.table.keyspace))
     }
 
     fn write_call(&self, f: &mut Formatter) -> fmt::Result {
         match (&self.term.kind, self.selection) {
             (TermKind::Call(call), None) => write!(f, "{}({})", call.function, self.list(&call.arguments)),
+            (TermKind::Call(call), Some(_)) if let Some(ty) = call.function.name.strip_prefix("cast_as_") => {
+                write!(f, "cast({} as {ty})", self.list(&call.arguments))
+            }
             (TermKind::Call(call), Some(_)) if !counts_rows(call) => {
                 write!(f, "system.{}({})", call.function.name, self.list(&call.arguments))
             }
             (TermKind::Cast(inner, name), None) => write!(f, "system.cast_as_{name}({})", self.of(inner)),
             (TermKind::Cast(inner, name), Some(compiler)) => {
                 match (compiler.type_of(inner), compiler.hinted_type(name)) {
-                    (Ok(Some(from)), Ok(to)) if from == to => self.of(inner).fmt(f),
+                    (Ok(Some(from)), Ok(to)) if from == to && !is_descending(inner, compiler) => {
+                        self.of(inner).fmt(f)
+                    }
                     (_, Ok(to)) => write!(f, "cast({} as {to})", self.of(inner)),
                     _ => write!(f, "cast({} as {name})", self.of(inner)),
                 }
             }
-            (TermKind::Negate(inner), None) => write!(f, "system._negate({})", self.of(inner)),
+            (TermKind::Negate(inner), None) => write!(f, "system.\"_negate\"({})", self.of(inner)),
             (TermKind::Negate(inner), Some(_)) => write!(f, "-{}", self.of(inner)),
             (TermKind::Arithmetic(left, operator, right), None) => {
-                write!(f, "system.{}({}, {})", operation_name(*operator), self.of(left), self.of(right))
+                write!(f, "system.\"{}\"({}, {})", operation_name(*operator), self.of(left), self.of(right))
             }
             (TermKind::Arithmetic(left, operator, right), Some(_)) => {
                 write!(f, "{} {} {}", self.of(left), operator.symbol(), self.of(right))
@@ -75,6 +65,26 @@ impl<'t> Text<'t> {
             _ => f.write_str("count"),
         }
     }
+}
+
+/// A type's name, with the keyspace before each user type.
+pub fn qualified(name: &TypeName, keyspace: &str) -> String {
+    let inner = |name| qualified(name, keyspace);
+    match &name.kind {
+        TypeKind::User(user) if user.keyspace.is_none() => format!("{keyspace}.{user}"),
+        TypeKind::Frozen(frozen) if matches!(frozen.kind, TypeKind::User(_)) => {
+            format!("frozen<{}>", inner(frozen))
+        }
+        TypeKind::List(element) => format!("list<{}>", inner(element)),
+        TypeKind::Set(element) => format!("set<{}>", inner(element)),
+        TypeKind::Map(key, value) => format!("map<{}, {}>", inner(key), inner(value)),
+        _ => name.to_string(),
+    }
+}
+
+/// To Cassandra, a descending column's type is not quite the one it was declared with.
+fn is_descending(term: &Term, compiler: &Compiler) -> bool {
+    matches!(&term.kind, TermKind::Column(name) if compiler.table.column(name).is_some_and(|column| column.descending))
 }
 
 fn join(items: &mut dyn Iterator<Item = String>) -> String {

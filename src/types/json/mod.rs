@@ -1,14 +1,13 @@
 //! Values to and from JSON. Refusals name the Java class that Cassandra's JSON reader would make.
 
-use std::collections::BTreeMap;
-use std::fmt;
+mod read;
 
-use serde_json::value::RawValue;
+use std::fmt;
 
 use super::label::java_double;
 use super::{CqlType, UserType, calendar, number, parse};
 use crate::Bytes;
-use crate::cql::quote_name;
+
 use crate::error::{Error, Result};
 
 /// A JSON document that keeps the order of its keys and all the digits of its whole numbers.
@@ -22,40 +21,7 @@ pub enum Json {
     Map(Vec<(String, Json)>),
 }
 
-const MAX_DEPTH: usize = 64;
-
 impl Json {
-    /// Reads the first value in `text`. As in Cassandra, whatever follows it is ignored.
-    pub fn parse(text: &str) -> serde_json::Result<Self> {
-        Self::read(serde::Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text))?, 0)
-    }
-
-    fn read(raw: &RawValue, depth: usize) -> serde_json::Result<Self> {
-        if depth > MAX_DEPTH {
-            return Err(serde::de::Error::custom("nested too deeply"));
-        }
-        let text = raw.get();
-        Ok(match text.as_bytes() {
-            b"null" => Self::Null,
-            b"true" | b"false" => Self::Boolean(text == "true"),
-            [b'"', ..] => Self::Text(serde_json::from_str(text)?),
-            [b'[', ..] => {
-                let items = serde_json::from_str::<Vec<&RawValue>>(text)?.into_iter();
-                Self::List(items.map(|item| Self::read(item, depth + 1)).collect::<serde_json::Result<_>>()?)
-            }
-            [b'{', ..] => {
-                let mut entries = Vec::from_iter(serde_json::from_str::<BTreeMap<String, &RawValue>>(text)?);
-                // Each value is a slice of the text, so its address gives the written order.
-                entries.sort_unstable_by_key(|(_, value)| value.get().as_ptr());
-                let entries =
-                    entries.into_iter().map(|(key, value)| Ok((key, Self::read(value, depth + 1)?)));
-                Self::Map(entries.collect::<serde_json::Result<_>>()?)
-            }
-            _ if text.contains(['.', 'e', 'E']) => Self::Double(text.parse().unwrap_or(f64::NAN)),
-            _ => Self::Integer(text.to_owned()),
-        })
-    }
-
     fn class(&self) -> &'static str {
         match self {
             Self::Null => "null",
@@ -150,8 +116,9 @@ impl CqlType {
             _ if self.is_native() => self.native_from_json(json).map(Some),
             Json::Text(text) => {
                 let inner = Json::parse(text);
-                let inner =
-                    inner.map_err(|error| Error::invalid(format!("Error decoding JSON string: {error}")))?;
+                let inner = inner.map_err(|error| {
+                    Error::invalid(format!("Error decoding JSON string: {}", error.message))
+                })?;
                 self.parts_from_json(&inner).map(Some)
             }
             _ => self.parts_from_json(json).map(Some),
@@ -269,7 +236,7 @@ fn fields_from_json(definition: &UserType, entries: &[(String, Json)]) -> Result
     for (key, json) in entries {
         let name = json_key_name(key);
         let index = definition.field_index(&name).ok_or_else(|| {
-            let ty = quote_name(&definition.name);
+            let ty = &definition.name;
             Error::invalid(format!("Unknown field '{name}' in value of user defined type {ty}"))
         })?;
         fields[index] = definition.fields[index].1.from_json(json)?;

@@ -1,0 +1,215 @@
+//! Reads JSON, and refuses it in the words of Jackson, the library that Cassandra reads it with.
+//! Those words reach the user, and no Rust parser reports what they need.
+
+use super::Json;
+
+const MAX_DEPTH: usize = 64;
+const VALUES: &str = "(JSON String, Number, Array, Object or token 'null', 'true' or 'false')";
+const MISMATCH: &str = "databind.exc.MismatchedInputException";
+
+pub struct JsonError {
+    class: &'static str,
+    /// What is wrong, and where.
+    pub message: String,
+}
+
+impl std::fmt::Display for JsonError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "com.fasterxml.jackson.{}: {}", self.class, self.message)
+    }
+}
+
+type Result<T> = std::result::Result<T, JsonError>;
+
+impl Json {
+    /// Reads the first value in `text`. As in Cassandra, whatever follows it is ignored.
+    pub fn parse(text: &str) -> Result<Self> {
+        Reader { text, at: 0 }.document()
+    }
+
+    /// Reads an object's entries, or `None` for `null`.
+    pub fn parse_object(text: &str) -> Result<Option<Vec<(String, Self)>>> {
+        const MAP: &str = "java.util.LinkedHashMap";
+        let from = |kind: &str, token: &str| {
+            format!(
+                "Cannot deserialize value of type `{MAP}<java.lang.Object,java.lang.Object>` \
+                 from {kind} value (token `JsonToken.{token}`)"
+            )
+        };
+        let problem = match Self::parse(text)? {
+            Self::Map(entries) => return Ok(Some(entries)),
+            Self::Null => return Ok(None),
+            Self::Boolean(value) => from("Boolean", if value { "VALUE_TRUE" } else { "VALUE_FALSE" }),
+            Self::Integer(_) => from("Integer", "VALUE_NUMBER_INT"),
+            Self::Double(_) => from("Floating-point", "VALUE_NUMBER_FLOAT"),
+            Self::List(_) => from("Array", "START_ARRAY"),
+            Self::Text(text) => format!(
+                "Cannot construct instance of `{MAP}` (although at least one Creator exists): no \
+                 String-argument constructor/factory method to deserialize from String value ('{text}')"
+            ),
+        };
+        Err(Reader { text, at: text.len() - text.trim_ascii_start().len() }.error(MISMATCH, &problem))
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn document(&mut self) -> Result<Json> {
+        if self.peek().is_none() {
+            let message = format!("No content to map due to end-of-input\n at {}", source("line: 1"));
+            return Err(JsonError { class: MISMATCH, message });
+        }
+        self.value(0)
+    }
+
+    /// The next character that is not white space.
+    fn peek(&mut self) -> Option<char> {
+        self.take_while(|c| c.is_ascii_whitespace());
+        self.text[self.at..].chars().next()
+    }
+
+    fn eat(&mut self, expected: char) -> bool {
+        let found = self.peek() == Some(expected);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn take_while(&mut self, test: fn(char) -> bool) -> &'a str {
+        let rest = &self.text[self.at..];
+        let taken = &rest[..rest.find(|c| !test(c)).unwrap_or(rest.len())];
+        self.at += taken.len();
+        taken
+    }
+
+    fn value(&mut self, depth: usize) -> Result<Json> {
+        match self.peek() {
+            Some('[' | '{') if depth >= MAX_DEPTH => {
+                Err(self.malformed("Document nesting depth exceeds the maximum allowed"))
+            }
+            Some('[') => {
+                let mut items = Vec::new();
+                self.entries(']', "Array", &mut |reader| {
+                    reader.value(depth + 1).map(|item| items.push(item))
+                })?;
+                Ok(Json::List(items))
+            }
+            Some('{') => {
+                let mut entries = Vec::new();
+                self.entries('}', "Object", &mut |reader| {
+                    reader.entry(depth + 1).map(|entry| entries.push(entry))
+                })?;
+                Ok(Json::Map(entries))
+            }
+            Some('"') => self.string("was expecting closing quote for a string value").map(Json::Text),
+            Some('-' | '0'..='9') => self.number(),
+            Some(c) if c.is_alphabetic() => match self.take_while(|c| c.is_alphanumeric() || c == '_') {
+                "null" => Ok(Json::Null),
+                word @ ("true" | "false") => Ok(Json::Boolean(word == "true")),
+                word => Err(self.malformed(&format!("Unrecognized token '{word}': was expecting {VALUES}"))),
+            },
+            _ => Err(self.unexpected(&format!("expected a valid value {VALUES}"), "Object")),
+        }
+    }
+
+    fn entries(
+        &mut self,
+        close: char,
+        kind: &str,
+        entry: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let start = self.at;
+        self.at += 1;
+        let mut first = true;
+        while !self.eat(close) {
+            if self.peek().is_none() {
+                let start = Reader { at: start, ..*self }.place();
+                return Err(
+                    self.ended(&format!(": expected close marker for {kind} (start marker at {start})"))
+                );
+            }
+            if !std::mem::take(&mut first) && !self.eat(',') || self.peek().is_none() {
+                return Err(self.unexpected(&format!("was expecting comma to separate {kind} entries"), kind));
+            }
+            entry(self)?;
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, depth: usize) -> Result<(String, Json)> {
+        if self.peek() != Some('"') {
+            return Err(self.unexpected("was expecting double-quote to start field name", "Object"));
+        }
+        let key = self.string("was expecting closing '\"' for name")?;
+        if !self.eat(':') {
+            return Err(self.unexpected("was expecting a colon to separate field name and value", "Object"));
+        }
+        Ok((key, self.value(depth)?))
+    }
+
+    fn string(&mut self, unclosed: &str) -> Result<String> {
+        let mut strings = serde_json::Deserializer::from_str(&self.text[self.at..]).into_iter::<String>();
+        let error = match strings.next().transpose() {
+            Ok(text) => {
+                self.at += strings.byte_offset();
+                return Ok(text.unwrap_or_default());
+            }
+            Err(error) => error,
+        };
+        if error.is_eof() {
+            self.at = self.text.len();
+            return Err(self.ended(&format!(": {unclosed}")));
+        }
+        let stop = self.text.floor_char_boundary(self.at + error.column().saturating_sub(1));
+        self.at = self.text[self.at..stop].find(|c| c < ' ').map_or(stop, |offset| self.at + offset);
+        let culprit = self.text[self.at..].chars().next().unwrap_or_default();
+        Err(self
+            .malformed(&format!("Unrecognized character escape '{culprit}' (code {})", u32::from(culprit))))
+    }
+
+    fn number(&mut self) -> Result<Json> {
+        let start = self.at;
+        let text = self.take_while(|c| c.is_ascii_digit() || "+-.eE".contains(c));
+        let problem = match (text.trim_start_matches('-').as_bytes(), text.parse::<f64>()) {
+            ([b'0', b'0'..=b'9', ..], _) => "Leading zeroes not allowed",
+            ([.., b'.'] | [b'.', ..], _) | (_, Err(_)) => "Not a valid number",
+            (_, Ok(number)) if text.contains(['.', 'e', 'E']) => return Ok(Json::Double(number)),
+            _ => return Ok(Json::Integer(text.to_owned())),
+        };
+        self.at = start + 1;
+        Err(self.malformed(&format!("Invalid numeric value: {problem}")))
+    }
+
+    fn unexpected(&mut self, expectation: &str, inside: &str) -> JsonError {
+        match self.peek() {
+            Some(c) => self
+                .malformed(&format!("Unexpected character ('{c}' (code {})): {expectation}", u32::from(c))),
+            None => self.ended(&format!(" within/between {inside} entries")),
+        }
+    }
+
+    fn malformed(&self, problem: &str) -> JsonError {
+        self.error("core.JsonParseException", problem)
+    }
+
+    fn ended(&self, detail: &str) -> JsonError {
+        self.error("core.io.JsonEOFException", &format!("Unexpected end-of-input{detail}"))
+    }
+
+    fn error(&self, class: &'static str, problem: &str) -> JsonError {
+        JsonError { class, message: format!("{problem}\n at {}", self.place()) }
+    }
+
+    fn place(&self) -> String {
+        let lines = self.text[..self.at].split('\n');
+        let column = lines.clone().next_back().unwrap_or_default().encode_utf16().count() + 1;
+        source(&format!("line: {}, column: {column}", lines.count()))
+    }
+}
+
+fn source(position: &str) -> String {
+    format!("[Source: REDACTED (`StreamReadFeature.INCLUDE_SOURCE_IN_LOCATION` disabled); {position}]")
+}

@@ -1,0 +1,85 @@
+-- Literals, hints, fields, elements and slices in a select clause.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+
+CREATE TYPE u (a int, "B" text, c frozen<list<date>>);
+CREATE TABLE n (k int, c int, s int STATIC, ty tinyint, si smallint, i int, bi bigint, vi varint, f float, db double, de decimal, t text, a ascii, ts timestamp, d date, ti time, tu timeuuid, uu uuid, du duration, b blob, bo boolean, ip inet, l list<int>, st set<int>, m map<text, int>, fl frozen<list<int>>, fs frozen<set<int>>, fm frozen<map<text, int>>, u u, fu frozen<u>, tp tuple<int, text>, v vector<float, 2>, "Up" int, PRIMARY KEY (k, c));
+
+INSERT INTO n (k, c, s, ty, si, i, bi, vi, f, db, de, t, a, ts, d, ti, tu, uu, du, b, bo, ip, l, st, m, fl, fs, fm, u, fu, tp, v) VALUES (1, 1, 1, 2, 3, 4, 5, 6, 1.5, 2.5, 3.50, 'x', 'y', '2020-01-31 03:04:05.678', '2020-01-31', '01:02:03', d2177dd0-eaa2-11de-a572-001b779c76e3, 3ad02029-6b91-4429-a933-d54146e45028, 1d, 0x01, true, '1.2.3.4', [3, 1], {1, 2, 3}, {'a': 1, 'b': 2}, [3, 1], {1, 2, 3}, {'a': 1, 'b': 2}, {a: 1}, {a: 1}, (1, 'a'), [1, 2]) USING TIMESTAMP 7;
+INSERT INTO n (k, c) VALUES (1, 2);
+
+SELECT 1 FROM n WHERE k = 1 AND c = 1;
+SELECT 'a' FROM n WHERE k = 1 AND c = 1;
+SELECT null FROM n WHERE k = 1 AND c = 1;
+SELECT -1 FROM n WHERE k = 1 AND c = 1;
+SELECT [1] FROM n WHERE k = 1 AND c = 1;
+SELECT {1} FROM n WHERE k = 1 AND c = 1;
+SELECT {1: 2} FROM n WHERE k = 1 AND c = 1;
+SELECT (1, 2) FROM n WHERE k = 1 AND c = 1;
+SELECT (1) FROM n WHERE k = 1 AND c = 1;
+SELECT (i) FROM n WHERE k = 1 AND c = 1;
+SELECT (i + 1) FROM n WHERE k = 1 AND c = 1;
+SELECT (i, t), [i, i], [i, 1], {i, k} FROM n WHERE k = 1 AND c = 1;
+SELECT (i, 1) FROM n WHERE k = 1 AND c = 1;
+SELECT {} FROM n WHERE k = 1 AND c = 1;
+SELECT [] FROM n WHERE k = 1 AND c = 1;
+SELECT ? FROM n WHERE k = 1 AND c = 1;
+SELECT (int)? FROM n WHERE k = 1 AND c = 1;
+SELECT (int)1, (text)'it''s', (bigint)1, (int)i, (int)null, (varchar)'a', (int)(1), (int)(int)1 FROM n WHERE k = 1 AND c = 1;
+SELECT (list<int>)[], (set<int>){}, (map<int, int>){}, (map<text, int>){t: i}, (map<text, int>){'a': i, 'b': 1} FROM n WHERE k = 1 AND c = 1;
+SELECT (u){a: i}, (frozen<u>){a: 1}, (ks.u){a: 1, "B": t} FROM n WHERE k = 1 AND c = 1;
+SELECT (tuple<int>)(1), (tuple<int, text>)(i, 'a'), (vector<int, 2>)[i, 2], (frozen<list<int>>)[1] FROM n WHERE k = 1 AND c = 1;
+SELECT (list<frozen<u>>)[{a: i}], (list<frozen<set<int>>>)[{i}, {1, 2}] FROM n WHERE k = 1 AND c = 1;
+SELECT [l, fl], (l, u), [(i, t)], [writetime(i)] FROM n WHERE k = 1 AND c = 1;
+SELECT (bigint)i FROM n WHERE k = 1 AND c = 1;
+SELECT (varint)i, (blob)i FROM n WHERE k = 1 AND c = 1;
+SELECT (list<int>)[1, 'a'] FROM n WHERE k = 1 AND c = 1;
+SELECT (list<int>)1 FROM n WHERE k = 1 AND c = 1;
+SELECT (int){1} FROM n WHERE k = 1 AND c = 1;
+SELECT (int)(1, 2) FROM n WHERE k = 1 AND c = 1;
+SELECT (int)(text)'a' FROM n WHERE k = 1 AND c = 1;
+SELECT (int)3000000000 FROM n WHERE k = 1 AND c = 1;
+SELECT (u){zz: 1} FROM n WHERE k = 1 AND c = 1;
+SELECT (u){a: 'x'} FROM n WHERE k = 1 AND c = 1;
+SELECT (u){} FROM n WHERE k = 1 AND c = 1;
+SELECT (tuple<int>)(1, 2) FROM n WHERE k = 1 AND c = 1;
+SELECT (vector<int, 2>)[1] FROM n WHERE k = 1 AND c = 1;
+SELECT (nope)1 FROM n WHERE k = 1 AND c = 1;
+SELECT zz FROM n WHERE k = 1 AND c = 1;
+SELECT "up" FROM n WHERE k = 1 AND c = 1;
+SELECT i AS "Mixed Case", t AS i, i AS k FROM n WHERE k = 1 AND c = 1;
+SELECT "Up", "Up" + 1, max("Up"), CAST("Up" AS text) FROM n WHERE k = 1 AND c = 1;
+SELECT u.zz FROM n WHERE k = 1 AND c = 1;
+SELECT i.a FROM n WHERE k = 1 AND c = 1;
+SELECT tp.a FROM n WHERE k = 1 AND c = 1;
+SELECT l[0] FROM n WHERE k = 1 AND c = 1;
+SELECT fl[0] FROM n WHERE k = 1 AND c = 1;
+SELECT l[0..1] FROM n WHERE k = 1 AND c = 1;
+SELECT i[0] FROM n WHERE k = 1 AND c = 1;
+SELECT i[0..1] FROM n WHERE k = 1 AND c = 1;
+SELECT v[0] FROM n WHERE k = 1 AND c = 1;
+SELECT m[1] FROM n WHERE k = 1 AND c = 1;
+SELECT m[1..] FROM n WHERE k = 1 AND c = 1;
+SELECT st['a'] FROM n WHERE k = 1 AND c = 1;
+SELECT zz[1] FROM n WHERE k = 1 AND c = 1;
+SELECT writetime(k) FROM n WHERE k = 1 AND c = 1;
+SELECT ttl(c) FROM n WHERE k = 1 AND c = 1;
+SELECT maxwritetime(c) FROM n WHERE k = 1 AND c = 1;
+SELECT writetime(zz) FROM n WHERE k = 1 AND c = 1;
+
+SELECT {t: i} FROM n WHERE k = 1;
+SELECT u.a, fu.a, u."B", (u).a, u.c FROM n WHERE k = 1;
+SELECT m['a'], fm['a'], st[1], fs[1], st[9], m['z'], m['a' + ''] FROM n WHERE k = 1;
+SELECT m['a'..'a'], m['b'..], m[..'a'], st[2..3], fs[5..], st[5..], st[3..1], fm[..'a'] FROM n WHERE k = 1;
+SELECT m['a'..]['b'], st[1..2][2..3], map_keys(m)['a'] FROM n WHERE k = 1;
+SELECT (i, t), (u){a: i} FROM n WHERE k = 1;
+SELECT writetime(i), ttl(i), maxwritetime(i), writetime(s), WRITETIME("Up") FROM n WHERE k = 1;
+SELECT writetime(l), writetime(st), ttl(m), maxwritetime(m), writetime(u), writetime(fu), writetime(fl) FROM n WHERE k = 1;
+SELECT writetime(m['a']), writetime(m['z']), writetime(fm['a']), writetime(fm['z']) FROM n WHERE k = 1;
+SELECT writetime(u.a), writetime(u.c), writetime(fu.a), writetime(fu.c) FROM n WHERE k = 1;
+SELECT writetime(st[1..2]), writetime(fs[1..2]), ttl(st[1..2]), maxwritetime(st[1..2]), writetime(st[7..8]), writetime(fs[7..8]) FROM n WHERE k = 1;
+
+UPDATE n USING TIMESTAMP 9 AND TTL 1000 SET m['c'] = 3, u."B" = 'x', i = 1, st = st + {0} WHERE k = 1 AND c = 1;
+
+SELECT writetime(m), ttl(m), maxwritetime(m), ttl(m['c']), ttl(m['a']), ttl(i), writetime(u), ttl(u), ttl(u."B"), maxwritetime(u) FROM n WHERE k = 1 AND c = 1;
+SELECT collection_max(writetime(m)), collection_min(writetime(st)), writetime(i) + 1, writetime(m['b'..]['c']) FROM n WHERE k = 1 AND c = 1;

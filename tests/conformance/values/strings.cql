@@ -1,0 +1,90 @@
+-- Text, blobs, booleans, UUIDs and addresses.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+
+CREATE TABLE texts (k int, n int, v text, PRIMARY KEY (k, n));
+INSERT INTO texts (k, n, v) VALUES (0, 1, '');
+INSERT INTO texts (k, n, v) VALUES (0, 2, ' ');
+INSERT INTO texts (k, n, v) VALUES (0, 3, 'it''s');
+INSERT INTO texts (k, n, v) VALUES (0, 4, $$it's $ raw$$);
+INSERT INTO texts (k, n, v) VALUES (0, 5, 'back\slash');
+INSERT INTO texts (k, n, v) VALUES (0, 6, '"quoted"');
+INSERT INTO texts (k, n, v) VALUES (0, 7, 'Jürgen');
+INSERT INTO texts (k, n, v) VALUES (0, 8, '日本語');
+INSERT INTO texts (k, n, v) VALUES (0, 9, '😀');
+INSERT INTO texts (k, n, v) VALUES (0, 10, 'null');
+INSERT INTO texts (k, n, v) VALUES (0, 11, blobAsText(0x09410a420d));
+INSERT INTO texts (k, n, v) VALUES (0, 12, blobAsText(0x00011f7f));
+INSERT INTO texts (k, n, v) VALUES (0, 13, blobAsText(0x080c));
+INSERT INTO texts (k, n, v) VALUES (0, 14, blobAsText(0xc280c2a0c2a1));
+INSERT INTO texts (k, n, v) VALUES (0, 15, blobAsText(0xff));
+INSERT INTO texts (k, n, v) VALUES (0, 16, blobAsText(0xc3));
+INSERT INTO texts (k, n, v) VALUES (0, 17, 1);
+INSERT INTO texts (k, n, v) VALUES (0, 18, 1.5);
+INSERT INTO texts (k, n, v) VALUES (0, 19, true);
+INSERT INTO texts (k, n, v) VALUES (0, 20, 0x01);
+INSERT INTO texts (k, n, v) VALUES (0, 21, 1d);
+INSERT INTO texts (k, n, v) VALUES (0, 22, 50554d6e-29bb-11e5-b345-feff819cdc9f);
+SELECT n, v, toJson(v), textAsBlob(v) FROM texts;
+
+CREATE TABLE asciis (k int, n int, v ascii, PRIMARY KEY (k, n));
+INSERT INTO asciis (k, n, v) VALUES (0, 1, 'plain');
+INSERT INTO asciis (k, n, v) VALUES (0, 2, 'é');
+INSERT INTO asciis (k, n, v) VALUES (0, 3, '😀');
+INSERT INTO asciis (k, n, v) VALUES (0, 4, blobAsAscii(0x80));
+SELECT n, v FROM asciis;
+
+CREATE TABLE blobs (k int, n int, v blob, PRIMARY KEY (k, n));
+INSERT INTO blobs (k, n, v) VALUES (0, 1, 0x);
+INSERT INTO blobs (k, n, v) VALUES (0, 2, 0xCAFE);
+INSERT INTO blobs (k, n, v) VALUES (0, 3, 0Xab);
+INSERT INTO blobs (k, n, v) VALUES (0, 4, 0x1);
+INSERT INTO blobs (k, n, v) VALUES (0, 5, 'cafe');
+INSERT INTO blobs (k, n, v) VALUES (0, 6, 1);
+INSERT INTO blobs (k, n, v) VALUES (0, 7, textAsBlob('a'));
+INSERT INTO blobs (k, n, v) VALUES (0, 8, now() - 1);
+SELECT n, v, toJson(v) FROM blobs;
+
+CREATE TABLE booleans (k int, n int, v boolean, PRIMARY KEY (k, n));
+INSERT INTO booleans (k, n, v) VALUES (0, 1, true);
+INSERT INTO booleans (k, n, v) VALUES (0, 2, FALSE);
+INSERT INTO booleans (k, n, v) VALUES (0, 3, 'true');
+INSERT INTO booleans (k, n, v) VALUES (0, 4, 1);
+INSERT INTO booleans (k, n, v) VALUES (0, 5, blobAsBoolean(0x02));
+INSERT INTO booleans (k, n, v) VALUES (0, 6, blobAsBoolean(0x0000));
+SELECT n, v FROM booleans;
+
+CREATE TABLE uuids (k int, n int, v uuid, PRIMARY KEY (k, n));
+INSERT INTO uuids (k, n, v) VALUES (0, 1, 3AD02029-6B91-4429-A933-D54146E45028);
+INSERT INTO uuids (k, n, v) VALUES (0, 2, 00000000-0000-0000-0000-000000000000);
+INSERT INTO uuids (k, n, v) VALUES (0, 3, '3ad02029-6b91-4429-a933-d54146e45028');
+INSERT INTO uuids (k, n, v) VALUES (0, 4, 1);
+INSERT INTO uuids (k, n, v) VALUES (0, 5, minTimeuuid(0));
+SELECT n, v FROM uuids;
+
+CREATE TABLE timeuuids (k int, n int, v timeuuid, PRIMARY KEY (k, n));
+INSERT INTO timeuuids (k, n, v) VALUES (0, 1, 50554d6e-29bb-11e5-b345-feff819cdc9f);
+INSERT INTO timeuuids (k, n, v) VALUES (0, 2, 3ad02029-6b91-4429-a933-d54146e45028);
+INSERT INTO timeuuids (k, n, v) VALUES (0, 3, '2020-01-01');
+INSERT INTO timeuuids (k, n, v) VALUES (0, 4, uuid());
+INSERT INTO timeuuids (k, n, v) VALUES (0, 5, maxTimeuuid('2020-01-01'));
+SELECT n, v, toTimestamp(v), toDate(v), toUnixTimestamp(v) FROM timeuuids;
+
+CREATE TABLE inets (k int, n int, v inet, PRIMARY KEY (k, n));
+INSERT INTO inets (k, n, v) VALUES (0, 1, '192.168.0.1');
+INSERT INTO inets (k, n, v) VALUES (0, 2, '1.2.3');
+INSERT INTO inets (k, n, v) VALUES (0, 3, '1');
+INSERT INTO inets (k, n, v) VALUES (0, 4, '256.1.1.1');
+INSERT INTO inets (k, n, v) VALUES (0, 5, '1.2.3.4.5');
+INSERT INTO inets (k, n, v) VALUES (0, 6, '01.02.03.04');
+INSERT INTO inets (k, n, v) VALUES (0, 7, '[::1]');
+INSERT INTO inets (k, n, v) VALUES (0, 8, '::');
+INSERT INTO inets (k, n, v) VALUES (0, 9, '::g');
+INSERT INTO inets (k, n, v) VALUES (0, 10, '::ffff:1.2.3.4');
+INSERT INTO inets (k, n, v) VALUES (0, 11, '::1.2.3.4');
+INSERT INTO inets (k, n, v) VALUES (0, 12, '2001:DB8:0:0:1:0:0:1');
+INSERT INTO inets (k, n, v) VALUES (0, 13, '1:0:2:3:4:5:6:7');
+INSERT INTO inets (k, n, v) VALUES (0, 14, 'a b');
+INSERT INTO inets (k, n, v) VALUES (0, 15, '');
+INSERT INTO inets (k, n, v) VALUES (0, 16, 1);
+SELECT n, v, toJson(v) FROM inets;
