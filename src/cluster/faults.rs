@@ -53,6 +53,8 @@ impl World {
         let now = self.now();
         let starting = self.node_mut(node);
         (starting.running, starting.started, starting.busy_until) = (true, now, now);
+        // What nodetool changed lasts only as long as the process.
+        (starting.stores_hints, starting.hints.paused) = (true, false);
         self.emit(|_| ClusterEvent::NodeChanged { node, change: NodeChange::Started });
         self.with_store(node, |store, cx, schema| {
             store.start(cx);

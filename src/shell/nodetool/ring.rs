@@ -112,7 +112,8 @@ impl Report<'_> {
 
     fn status(&self, shares: Option<&[f64]>) -> String {
         let ring = self.world.ring();
-        let one_token_each = ring.tokens().len() == ring.members().len();
+        // The real tool shows the token itself only when each datacenter has but one.
+        let one_token_each = ring.tokens().len() == self.datacenters().len();
         let line = |[state, address, load, count, owns, id, token, rack]: [String; 8]| {
             if one_token_each {
                 vec![state, address, load, owns, id, token, rack]
