@@ -3,6 +3,8 @@
 //! It has no DOM, no wall clock and no randomness but its seed. Each module uses only those
 //! declared before it. `docs/architecture.md` gives the reasons.
 
+mod bytes;
+
 pub mod error;
 
 pub mod settings;
@@ -36,10 +38,8 @@ pub mod timeline;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
+pub use bytes::Bytes;
 pub use ringlab_protocol as protocol;
-
-/// Immutable bytes. Short values lie inline; longer ones are shared, so a clone never copies them.
-pub type Bytes = byteview::ByteView;
 
 /// A stream of random numbers that gives the same values on every platform.
 pub type Rng = fastrand::Rng;

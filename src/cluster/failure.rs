@@ -13,6 +13,8 @@ pub enum Failure {
         factor: u32,
         datacenter: Option<String>,
     },
+    /// No other node is up to hold a logged batch.
+    NoBatchLog,
     WriteTimeout {
         level: Consistency,
         received: u32,
@@ -66,7 +68,7 @@ impl From<Error> for Box<Failure> {
 impl Failure {
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::Unavailable { .. } => ErrorKind::Unavailable,
+            Self::Unavailable { .. } | Self::NoBatchLog => ErrorKind::Unavailable,
             Self::WriteTimeout { .. } => ErrorKind::WriteTimeout,
             Self::ReadTimeout { .. } => ErrorKind::ReadTimeout,
             Self::ReadFailure { .. } => ErrorKind::ReadFailure,
@@ -116,6 +118,10 @@ impl Failure {
                     failed.len()
                 )
             }
+            Self::NoBatchLog => {
+                "Cannot achieve consistency level TWO for batchlog in local DC, required:2, available:0"
+                    .to_owned()
+            }
             Self::CasWriteUnknown { accepted } => {
                 format!("CAS operation result is unknown - proposal accepted by {accepted} but not a quorum.")
             }
@@ -163,6 +169,10 @@ impl Failure {
             ),
             Self::ReadFailure { cause, .. } => {
                 format!("{} {}", cause.message, cause.hint.as_deref().unwrap_or(""))
+            }
+            Self::NoBatchLog => {
+                "A logged batch is first copied to other nodes, and none is up. An UNLOGGED batch needs none."
+                    .to_owned()
             }
             Self::CasWriteUnknown { .. } => {
                 "The next conditional write or SERIAL read of this partition may still complete it."

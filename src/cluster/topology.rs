@@ -75,7 +75,7 @@ impl World {
         let system = [(SYSTEM_DISTRIBUTED.0, &SYSTEM_DISTRIBUTED.1)];
         let keyspaces = self.schema().keyspaces().map(|keyspace| (&*keyspace.name, &keyspace.replication));
         let here = self.ring.datacenter_of(node);
-        for (name, replication) in keyspaces.chain(system).filter(|_| !force) {
+        for (name, replication) in system.into_iter().chain(keyspaces).filter(|_| !force) {
             let counts = |other: &&NodeId| {
                 !matches!(replication, Replication::NetworkTopology(_))
                     || self.ring.datacenter_of(**other) == here

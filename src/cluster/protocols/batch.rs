@@ -130,14 +130,7 @@ fn log_holders(cx: &mut Context) -> Result<Replicas, Box<Failure>> {
         live.retain(|node| *node != own);
     }
     if live.is_empty() {
-        let level = Consistency::One;
-        return Err(Box::new(Failure::Unavailable {
-            level,
-            needed: 1,
-            alive: 0,
-            factor: 2,
-            datacenter: None,
-        }));
+        return Err(Box::new(Failure::NoBatchLog));
     }
     let turn = draw % live.len();
     live.rotate_left(turn);

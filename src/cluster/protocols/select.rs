@@ -26,6 +26,8 @@ pub struct Select {
     level: Consistency,
     /// How many more rows the page has room for.
     room: u32,
+    /// The page ends when the cursor has moved on from this key.
+    only_key: Option<usize>,
     /// How many reads the next round starts.
     width: usize,
     /// For each read of this round: where its stretch ends, and its answer once it has one.
@@ -48,6 +50,7 @@ impl Select {
             cursor,
             level,
             room: limit,
+            only_key: None,
             width,
             round: Vec::new(),
             partitions: Vec::new(),
@@ -69,20 +72,26 @@ impl Select {
     /// The partition whose Paxos rounds a read at a serial level must first bring to an end.
     pub fn serial_register(&self) -> Option<(Rc<Table>, PartitionKey)> {
         match &self.cursor {
-            Cursor::Keys { keys, .. } if self.level.is_serial() && keys.len() == 1 => {
-                Some((self.command.table.clone(), keys[0].clone()))
+            Cursor::Keys { keys, next, .. }
+                if self.level.is_serial() && (self.width == 1 || keys.len() == 1) =>
+            {
+                Some((self.command.table.clone(), keys.get(*next)?.clone()))
             }
             _ => None,
         }
     }
 
+    /// The read inside a round of Paxos: at a quorum, and of that round's partition alone.
     #[must_use]
-    pub fn at_level(self, level: Consistency) -> Self {
-        Self { level, ..self }
+    pub fn under_paxos(self, level: Consistency) -> Self {
+        let only_key = if let Cursor::Keys { next, .. } = self.cursor { Some(next) } else { None };
+        Self { level, only_key, ..self }
     }
 
     fn start_round(&mut self, cx: &mut Context) -> Progress {
-        if self.room == 0 || self.cursor.is_exhausted() {
+        let moved_on =
+            matches!((&self.cursor, self.only_key), (Cursor::Keys { next, .. }, Some(only)) if *next > only);
+        if self.room == 0 || self.cursor.is_exhausted() || moved_on {
             let (partitions, cost) = (std::mem::take(&mut self.partitions), std::mem::take(&mut self.cost));
             cx.finish(Ok(Response::Page(Box::new(Page { partitions, rest: self.cursor.clone(), cost }))));
             return Ok(());

@@ -158,7 +158,7 @@ impl Paxos {
         let (update, outcome) = match (&self.purpose, &mut self.phase, last) {
             (Purpose::Read(_), _, Some(page)) => (None, page),
             (Purpose::Read(select), _, None) => {
-                cx.start_child(0, Box::new(select.clone().at_level(quorum)));
+                cx.start_child(0, Box::new(select.clone().under_paxos(quorum)));
                 return Ok(());
             }
             (Purpose::Write { plan, .. }, Phase::Reading(reads), last) => {
