@@ -60,7 +60,7 @@ test("an insert travels from key to token to replicas, with a sentence for each 
   expect(await lab.replicas()).toEqual(["node3", "node4", "node5"]);
   await expect(page.locator(".hop")).toHaveCount(3);
   await lab.button("Why?").click();
-  await expect(page.locator(".caption-why")).toContainText(/replica/i);
+  await expect(page.locator(".caption-why")).toContainText("clockwise");
 
   await lab.stepUntil(page.getByRole("button", { name: /^Drop the write/ }));
   await lab.stepUntil(page.locator(".tally[data-state=met]"));

@@ -49,3 +49,16 @@ test("a thousand rows become a density", async ({ lab, page }) => {
   await expect(page.locator(".partition")).toHaveCount(0);
   expect(await page.locator(".density").count()).toBeGreaterThan(20);
 });
+
+test("ranges move to a node that joins, and from one that leaves", async ({ lab, page }) => {
+  await lab.submit("sim add");
+  await lab.stepUntil(page.locator(".pending[data-owner=node7]"));
+  await expect(lab.roleOf("node7")).toContainText("joining");
+  await lab.skip();
+  await expect(page.locator(".pending")).toHaveCount(0);
+  await expect(page.locator(".range[data-owner=node7]")).toHaveAttribute("d", /^M/);
+
+  await lab.run("nodetool -h node2 decommission");
+  await expect(page.locator(".ring-picture .node")).toHaveCount(6);
+  await expect(lab.node("node2")).toHaveCount(0);
+});

@@ -37,7 +37,13 @@ export class Editor {
       parent,
       extensions: [
         history(),
-        autocompletion({ override: [(context) => this.#complete(context)], selectOnOpen: false, icons: false, interactionDelay: 0 }),
+        autocompletion({
+          override: [(context) => this.#complete(context)],
+          selectOnOpen: false,
+          aboveCursor: true,
+          icons: false,
+          interactionDelay: 0,
+        }),
         keymap.of([
           { key: "Enter", run: () => this.#enter(), shift: insertNewline },
           { key: "Mod-Enter", run: () => this.run() },
@@ -120,6 +126,8 @@ export class Editor {
   async #complete(context: CompletionContext): Promise<CompletionResult | null> {
     if (!context.explicit && !context.matchBefore(/[\w.]$/)) return null;
     const [from, options] = await this.#hooks.complete(context.state.doc.toString(), context.pos);
+    const typed = context.state.sliceDoc(from, context.pos).toLowerCase();
+    if (options.every(([label]) => label.toLowerCase() === typed)) return null;
     return { from, filter: false, options: options.map(([label, detail]) => ({ label, detail })) };
   }
 }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::icon::{self, icon};
 use crate::shared::Shared;
 use crate::state::{Action, State};
-use crate::widgets::{Dispatch, button, distinct, media_matches, picker};
+use crate::widgets::{Dispatch, button, datacenters, distinct, media_matches, members, picker};
 
 const PARTITIONERS: [(&str, &str); 4] = [
     ("murmur3", "Murmur3"),
@@ -84,10 +84,10 @@ struct Shape {
 
 impl Shape {
     fn of(cluster: &ClusterView) -> Self {
-        let first = cluster.nodes.first().cloned().unwrap_or_default();
-        let local = || cluster.nodes.iter().filter(|node| node.datacenter == first.datacenter);
+        let first = members(cluster).next().cloned().unwrap_or_default();
+        let local = || members(cluster).filter(|node| node.datacenter == first.datacenter);
         Self {
-            datacenters: distinct(cluster.nodes.iter().map(|node| node.datacenter.as_str())).len(),
+            datacenters: datacenters(cluster).len(),
             nodes: local().count(),
             tokens: first.token_count as usize,
             racks: distinct(local().map(|node| node.rack.as_str())).len(),
@@ -138,7 +138,7 @@ fn ClusterPicker(PickerProps { frame, dispatch }: &PickerProps) -> Html {
             close.emit(None);
         }
     };
-    let nodes = plural(frame.cluster.nodes.len() as u64, "node");
+    let nodes = plural(members(&frame.cluster).count() as u64, "node");
     html! {
         <div class="cluster-picker" {onkeydown}>
             <button type="button" class="button" ref={opener} aria-expanded={draft.is_some().to_string()}

@@ -1,6 +1,6 @@
 //! Small parts that every pane uses.
 
-use ringlab_protocol::NodeId;
+use ringlab_protocol::{ClusterView, Membership, NodeId, NodeView};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -107,4 +107,13 @@ pub fn shortened(text: &str, limit: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// The nodes that are still part of the cluster.
+pub fn members(cluster: &ClusterView) -> impl Iterator<Item = &NodeView> + Clone {
+    cluster.nodes.iter().filter(|node| node.membership != Membership::Left)
+}
+
+pub fn datacenters(cluster: &ClusterView) -> Vec<&str> {
+    distinct(members(cluster).map(|node| node.datacenter.as_str()))
 }

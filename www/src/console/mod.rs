@@ -12,7 +12,7 @@ use yew::prelude::*;
 
 use crate::icon::{self, icon};
 use crate::state::{Action, Notice, State};
-use crate::widgets::{Dispatch, button, picker, thousands};
+use crate::widgets::{Dispatch, button, datacenters, members, picker, thousands};
 use entry::{EntryView, Progress};
 pub use hooks::EditorHooks;
 pub use input::EditorSlot;
@@ -100,9 +100,8 @@ fn shortcuts(frame: &Frame, dispatch: &Dispatch) -> Html {
 
 /// A table for an empty cluster, with up to three replicas in each datacenter.
 fn starter_table(frame: &Frame) -> String {
-    let nodes = &frame.cluster.nodes;
-    let in_datacenter = |name: &str| nodes.iter().filter(|node| node.datacenter == name).count();
-    let factor = nodes.iter().map(|node| in_datacenter(&node.datacenter)).fold(3, usize::min);
+    let in_datacenter = |name: &str| members(&frame.cluster).filter(|node| node.datacenter == name).count();
+    let factor = datacenters(&frame.cluster).into_iter().map(in_datacenter).fold(3, usize::min);
     format!(
         "CREATE KEYSPACE IF NOT EXISTS demo WITH replication = \
          {{'class': 'NetworkTopologyStrategy', 'replication_factor': {factor}}};\n\

@@ -4,7 +4,7 @@ use ringlab_protocol::{Caption, Status, plural};
 use yew::prelude::*;
 
 use crate::state::{Action, State};
-use crate::widgets::{Dispatch, shortened};
+use crate::widgets::{Dispatch, members, shortened};
 
 pub fn view(state: &State, dispatch: &Dispatch) -> Html {
     let at_rest;
@@ -51,10 +51,10 @@ fn without_step(state: &State) -> Caption {
         let text = shortened(&next.text, 70);
         return caption("Rewound.", &format!("Play or Step runs {text}"));
     }
-    let nodes = &frame.cluster.nodes;
-    let up = nodes.iter().filter(|node| node.running).count();
-    let all = plural(nodes.len() as u64, "node");
-    let headline = if up == nodes.len() {
+    let count = members(&frame.cluster).count();
+    let up = members(&frame.cluster).filter(|node| node.running).count();
+    let all = plural(count as u64, "node");
+    let headline = if up == count {
         format!("A cluster of {all} is running.")
     } else {
         format!("{up} of {all} running.")

@@ -105,7 +105,7 @@ pub fn clockwise(from: f64, to: f64) -> f64 {
 
 /// The token space as a curve of even curvature: a circle that starts at the top and runs clockwise
 /// when `bend` is 1, a line from left to right when it is 0, and each shape on the way between.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Track {
     pub centre: Point,
     pub length: f64,

@@ -1,13 +1,13 @@
 //! The words beside each node: its part in the request, its troubles, and its token or share.
 
-use ringlab_protocol::{NodeView, Party, Verdict, duration_words, plural};
+use ringlab_protocol::{Membership, NodeView, Party, Verdict, duration_words, plural};
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
 use super::picture::{Scene, path, plate, text, text_width};
 use super::token::short_token;
 use super::{nodes, walk};
-use crate::widgets::{node_colour, percent, shortened};
+use crate::widgets::{members, node_colour, percent, shortened};
 
 const LINE_HEIGHT: f64 = 17.0;
 
@@ -15,7 +15,7 @@ const LINE_HEIGHT: f64 = 17.0;
 type Line = (&'static str, String);
 
 pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
-    let labels = scene.cluster.nodes.iter().filter_map(|node| {
+    let labels = members(scene.cluster).filter_map(|node| {
         let lines = lines(scene, node);
         let width = lines.iter().map(|(_, words)| text_width(words, 13.5)).reduce(f64::max)?;
         let size = point(width + 14.0, lines.len() as f64 * LINE_HEIGHT + 6.0);
@@ -41,7 +41,7 @@ pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
 
 /// For a node with nothing else to say, where there is room: its token, or the share of its vnodes.
 pub fn captions(scene: &Scene, placer: &mut Placer) -> Html {
-    let quiet = scene.cluster.nodes.iter().filter(|node| lines(scene, node).is_empty());
+    let quiet = members(scene.cluster).filter(|node| lines(scene, node).is_empty());
     let captions = quiet.filter_map(|node| {
         let gathered = scene.layout.rings[scene.layout.seat(node.id).ring].gathers_shares();
         let words = if gathered { percent(node.share) } else { short_token(&node.first_token) };
@@ -68,6 +68,7 @@ fn place(scene: &Scene, node: &NodeView, size: Point, needed: bool, placer: &mut
 fn lines(scene: &Scene, node: &NodeView) -> Vec<Line> {
     let mut lines = parts(scene, node);
     lines.extend(troubles(scene, node).into_iter().map(|words| ("role-trouble", words)));
+    lines.extend(changes(scene, node).map(|words| ("role-hint", words)));
     lines.extend(hints(node).map(|words| ("role-hint", words)));
     lines.extend(nodes::activity(scene, node.id).map(|activity| ("role-work", activity.words.to_owned())));
     lines
@@ -100,21 +101,33 @@ fn parts(scene: &Scene, node: &NodeView) -> Vec<Line> {
 }
 
 fn troubles(scene: &Scene, node: &NodeView) -> Vec<String> {
-    let nodes = &scene.cluster.nodes;
+    let nodes = || members(scene.cluster);
     let mut troubles = Vec::new();
     match (node.running, node.doubted_by.len()) {
         (true, 0) => {}
         (true, doubters) => troubles.push(format!("looks down to {doubters}")),
-        (false, 0) if nodes.iter().any(|other| other.running) => troubles.push("down, unnoticed".to_owned()),
+        (false, 0) if nodes().any(|other| other.running) => troubles.push("down, unnoticed".to_owned()),
         (false, _) => troubles.push("down".to_owned()),
     }
-    if nodes.iter().any(|other| other.side != node.side) {
+    if nodes().any(|other| other.side != node.side) {
         troubles.push(format!("side {} of split", node.side + 1));
     }
     if node.delay_micros > 0 {
         troubles.push(format!("{} slow", duration_words(node.delay_micros)));
     }
     troubles
+}
+
+/// Joining or leaving, and the streams that it sends.
+fn changes(scene: &Scene, node: &NodeView) -> impl Iterator<Item = String> {
+    let membership = match node.membership {
+        Membership::Joining => Some("joining"),
+        Membership::Moving => Some("moving"),
+        Membership::Leaving => Some("leaving"),
+        Membership::Normal | Membership::Left => None,
+    };
+    let streaming = scene.cluster.streams.iter().any(|stream| stream.from == node.id).then_some("streaming");
+    membership.into_iter().chain(streaming).map(str::to_owned)
 }
 
 fn hints(node: &NodeView) -> Option<String> {

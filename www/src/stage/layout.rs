@@ -5,18 +5,68 @@ use std::f64::consts::TAU;
 use ringlab_protocol::{ClusterView, NodeId, Party};
 
 use super::geometry::{Point, Track, clockwise, point};
-use crate::widgets::distinct;
+use crate::widgets::{datacenters, distinct, members};
 
 pub const CLIENT_SIZE: Point = point(84.0, 34.0);
 const LARGEST_NODE: f64 = 31.0;
 /// Room above several rings for the tabs and the tally.
 const HEADROOM: f64 = 30.0;
 
+/// One datacenter's tokens, in ring order. A node owns the range that ends at its token.
+#[derive(Clone, PartialEq)]
+pub struct Tokens(Vec<(f64, NodeId)>);
+
+impl Tokens {
+    fn in_datacenter(cluster: &ClusterView, tokens: &[(f32, NodeId)], name: &str) -> Self {
+        let local = tokens
+            .iter()
+            .filter(|(_, id)| cluster.nodes.get(id.index()).is_some_and(|node| node.datacenter == name));
+        Self(local.map(|&(position, id)| (f64::from(position), id)).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Each range as its start, its span and its owner.
+    pub fn ranges(&self) -> impl Iterator<Item = (f64, f64, NodeId)> {
+        (0..self.0.len()).map(|index| self.range(index))
+    }
+
+    /// The range that holds `position`.
+    pub fn range_at(&self, position: f64) -> Option<(f64, f64, NodeId)> {
+        // Tokens come as `f32`, and a key that is on one must not be rounded past it.
+        let next = self.0.partition_point(|(token, _)| *token < f64::from(position as f32));
+        Some(self.range(next.checked_rem(self.0.len())?))
+    }
+
+    pub fn owner(&self, position: f64) -> NodeId {
+        self.range_at(position).unwrap_or_default().2
+    }
+
+    fn range(&self, index: usize) -> (f64, f64, NodeId) {
+        let (start, _) = self.0[(index + self.0.len() - 1) % self.0.len()];
+        let (end, owner) = self.0[index];
+        (start, if self.0.len() == 1 { 1.0 } else { clockwise(start, end) }, owner)
+    }
+
+    /// The stretches that `next` gives to another node, each with its new owner.
+    pub fn moving_to<'a>(&'a self, next: &'a Self) -> impl Iterator<Item = (f64, f64, NodeId)> {
+        self.0.iter().chain(&next.0).filter_map(|&(end, _)| {
+            let ((old_start, _, old), (new_start, _, new)) = (self.range_at(end)?, next.range_at(end)?);
+            let span = clockwise(old_start, end).min(clockwise(new_start, end));
+            (old != new).then_some((end - span, span, new))
+        })
+    }
+}
+
 /// One datacenter.
 pub struct Ring {
     pub name: String,
     pub track: Track,
-    pub tokens: Vec<(f64, NodeId)>,
+    pub tokens: Tokens,
+    /// The tokens as they will be, while a node joins, leaves or moves.
+    pub next_tokens: Tokens,
     pub racks: usize,
     /// How far outside the track the nodes stand. A node with one token stands on it. With several
     /// it stands inside, on a second ring where its ranges are gathered into one share.
@@ -32,19 +82,6 @@ impl Ring {
     /// Half the width of the band of ranges.
     pub fn half_band(&self) -> f64 {
         (self.track.length / 150.0).clamp(5.0, 9.0)
-    }
-
-    pub fn owner(&self, position: f64) -> NodeId {
-        let next = self.tokens.partition_point(|(token, _)| *token < position);
-        self.tokens.get(next).or(self.tokens.first()).map(|(_, owner)| *owner).unwrap_or_default()
-    }
-
-    /// Each range as its start, its span and its owner.
-    pub fn ranges(&self) -> impl Iterator<Item = (f64, f64, NodeId)> {
-        let starts = self.tokens.iter().cycle().skip(self.tokens.len().saturating_sub(1));
-        starts.zip(&self.tokens).map(|(&(start, _), &(end, owner))| {
-            (start, if self.tokens.len() == 1 { 1.0 } else { clockwise(start, end) }, owner)
-        })
     }
 }
 
@@ -66,7 +103,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(cluster: &ClusterView, size: Point, bend: f64) -> Self {
-        let names = distinct(cluster.nodes.iter().map(|node| node.datacenter.as_str()));
+        let names = datacenters(cluster);
         let (circles, client) = circles(names.len(), size);
         let client = point(size.x / 2.0, size.y - 30.0).towards(client, bend);
         let mut layout = Self { size, bend, rings: Vec::new(), seats: Vec::new(), client };
@@ -84,19 +121,22 @@ impl Layout {
     }
 
     fn add_ring(&mut self, cluster: &ClusterView, name: &str, track: Track) {
-        let members: Vec<_> = cluster.nodes.iter().filter(|node| node.datacenter == name).collect();
-        let tokens = cluster.tokens.iter().filter(|(_, id)| members.iter().any(|node| node.id == *id));
+        let members: Vec<_> = members(cluster).filter(|node| node.datacenter == name).collect();
         let mut ring = Ring {
             name: name.to_owned(),
             track,
-            tokens: tokens.map(|&(position, id)| (f64::from(position), id)).collect(),
+            tokens: Tokens::in_datacenter(cluster, &cluster.tokens, name),
+            next_tokens: Tokens::in_datacenter(cluster, &cluster.next_tokens, name),
             racks: distinct(members.iter().map(|node| node.rack.as_str())).len(),
             nodes_out: 0.0,
             node_radius: 0.0,
         };
         let even = 1.0 / members.len() as f64;
-        let narrowest = ring.ranges().map(|(_, span, _)| span).fold(even, f64::min);
-        let on_tokens = ring.tokens.len() == members.len() && narrowest > even / 3.0;
+        // A joining node stands on the token that it is about to get.
+        let standing =
+            if ring.next_tokens.count() > ring.tokens.count() { &ring.next_tokens } else { &ring.tokens };
+        let narrowest = standing.ranges().map(|(_, span, _)| span).fold(even, f64::min);
+        let on_tokens = standing.count() == members.len() && narrowest > even / 3.0;
         let largest = LARGEST_NODE.min(12.0 + track.length / 55.0);
         ring.nodes_out = if on_tokens { 0.0 } else { -(largest * 1.4 + 20.0) };
         let spacing = if on_tokens { narrowest } else { even } / track.span(1.0, ring.nodes_out);
@@ -104,7 +144,7 @@ impl Layout {
 
         let mut shares = 0.0;
         for (index, node) in members.iter().enumerate() {
-            let token = ring.tokens.iter().find(|(_, id)| on_tokens && *id == node.id);
+            let token = standing.0.iter().take_while(|_| on_tokens).find(|(_, id)| *id == node.id);
             // In the middle of its share, but never so far from an even spacing that two nodes touch.
             let evenly = (index as f64 + 0.5) * even;
             let leeway = ((even - track.span(ring.node_radius * 2.3, ring.nodes_out)) / 2.0).max(0.0);

@@ -29,7 +29,7 @@ pub fn look(verb: Verb) -> (&'static str, &'static str) {
         Verb::Delete | Verb::Truncate => ("bad", icon::TOMBSTONE),
         Verb::Error | Verb::Failure | Verb::Refuse => ("bad", icon::CROSS),
         Verb::ReadData | Verb::ReadDigest | Verb::Prepare => ("ask", icon::SEARCH),
-        Verb::Hint | Verb::ReadRepair => ("mend", icon::LETTER),
+        Verb::Hint | Verb::ReadRepair | Verb::Stream => ("mend", icon::LETTER),
         _ if verb.is_reply() => ("good", icon::CHECK),
         _ => ("ask", icon::PENCIL),
     }

@@ -4,10 +4,10 @@ use ringlab_protocol::Frame;
 use yew::prelude::*;
 
 use crate::icon;
-use crate::widgets::{Dispatch, button, node_colour, percent};
+use crate::widgets::{Dispatch, button, members, node_colour, percent};
 
 pub fn view(frame: &Frame, dispatch: &Dispatch) -> Option<Html> {
-    let node = frame.cluster.nodes.get(frame.node.index())?;
+    let node = members(&frame.cluster).find(|node| node.id == frame.node)?;
     let id = node.id;
     let tokens =
         if node.token_count == 1 { String::new() } else { format!(" in {} ranges", node.token_count) };

@@ -9,7 +9,7 @@ use super::layout::CLIENT_SIZE;
 use super::picture::{Scene, circle, glyph, plate, pressable, text, text_width};
 use crate::icon;
 use crate::state::Action;
-use crate::widgets::{node_colour, shortened};
+use crate::widgets::{members, node_colour, shortened};
 
 /// What a node's storage does in this step.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub fn activity(scene: &Scene, node: NodeId) -> Option<Activity> {
 }
 
 pub fn view(scene: &Scene) -> Html {
-    html! { <>{ client(scene) }<>{ for scene.cluster.nodes.iter().map(|node| node_view(scene, node)) }</></> }
+    html! { <>{ client(scene) }<>{ for members(scene.cluster).map(|node| node_view(scene, node)) }</></> }
 }
 
 fn node_view(scene: &Scene, node: &NodeView) -> Html {

@@ -60,7 +60,7 @@ fn partition(scene: &Scene, ring: &Ring, dot: &KeyDot, centre: Point, placer: Op
 
 /// On another datacenter's ring, a partition takes the colour of the range that it lies by.
 fn owner(scene: &Scene, ring: &Ring, dot: &KeyDot) -> ringlab_protocol::NodeId {
-    if scene.layout.rings.len() == 1 { dot.owner } else { ring.owner(dot.key.position) }
+    if scene.layout.rings.len() == 1 { dot.owner } else { ring.tokens.owner(dot.key.position) }
 }
 
 fn density(ring: &Ring, counts: &[u32]) -> Html {
@@ -74,7 +74,7 @@ fn density(ring: &Ring, counts: &[u32]) -> Html {
         let colour = if ring.gathers_shares() {
             "--node:var(--muted)".into()
         } else {
-            node_colour(ring.owner(start + span / 2.0))
+            node_colour(ring.tokens.owner(start + span / 2.0))
         };
         let style = format!("{colour};stroke-width:{}px", Units(height));
         html! { <path class="density" d={data} {style} /> }

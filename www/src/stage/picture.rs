@@ -11,7 +11,7 @@ use super::layout::{CLIENT_SIZE, Layout};
 use super::{labels, messages, nodes, partitions, ranges, token, walk};
 use crate::shared::Shared;
 use crate::state::Playing;
-use crate::widgets::Dispatch;
+use crate::widgets::{Dispatch, members};
 
 /// What every layer draws from.
 pub struct Scene<'a> {
@@ -54,7 +54,7 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
     placer.take(corners[0] * 0.5, corners[0]);
     placer.take(point(layout.size.x - corners[1].x / 2.0, corners[1].y / 2.0), corners[1]);
     placer.take(layout.client, CLIENT_SIZE);
-    for node in &scene.cluster.nodes {
+    for node in members(scene.cluster) {
         let seat = layout.seat(node.id);
         placer.take(seat.centre, point(seat.radius, seat.radius) * 1.8);
     }

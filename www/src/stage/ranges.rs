@@ -3,10 +3,10 @@
 use ringlab_protocol::NodeId;
 use yew::prelude::*;
 
-use super::geometry::{Placer, Units, clockwise, point};
-use super::layout::Ring;
+use super::geometry::{Placer, Track, Units, point};
+use super::layout::{Ring, Tokens};
 use super::picture::{Scene, path, text, text_width};
-use crate::widgets::{node_colour, shortened};
+use crate::widgets::{members, node_colour, shortened};
 
 pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
     let rings = scene.layout.rings.iter().map(|ring| {
@@ -16,6 +16,7 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
                 { band(scene, ring) }
                 { landing(scene, ring) }
                 { scan(scene, ring) }
+                { pending(ring) }
                 if ring.gathers_shares() { { shares(scene, ring) } }
                 { legend(scene, ring, placer) }
             </g>
@@ -25,33 +26,67 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
 }
 
 fn owners(scene: &Scene, ring: &Ring) -> impl Iterator<Item = (NodeId, f64, Classes)> {
-    scene.cluster.nodes.iter().filter(|node| node.datacenter == ring.name).map(|node| {
+    members(scene.cluster).filter(|node| node.datacenter == ring.name).map(|node| {
         let selected = ring.gathers_shares() && node.id == scene.frame.node;
         (node.id, node.share, classes!(selected.then_some("selected"), (!node.running).then_some("down")))
     })
 }
 
-/// One path for each node, however many tokens it has. Among vnodes, the selected node's stand out.
 fn band(scene: &Scene, ring: &Ring) -> Html {
-    let gap = ring.track.span(if ring.gathers_shares() && ring.tokens.len() <= 128 { 1.2 } else { 0.0 }, 0.0);
-    let paths = owners(scene, ring).map(|(node, _, class)| {
-        let own = ring.ranges().filter(|(_, _, owner)| *owner == node);
-        let data: String = own.map(|(start, span, _)| ring.track.arc(start, (span - gap).max(span / 2.0), 0.0)).collect();
-        html! { <path class={classes!("range", class)} d={data} style={node_colour(node)} data-owner={node.to_string()} /> }
+    let owners: Vec<_> = owners(scene, ring).map(|(node, _, class)| (node, class)).collect();
+    html! { <Band track={ring.track} tokens={ring.tokens.clone()} {owners} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct BandProps {
+    track: Track,
+    tokens: Tokens,
+    owners: Vec<(NodeId, Classes)>,
+}
+
+/// One path for each node, however many tokens it has. There can be tens of thousands, so this is a
+/// component, which is not drawn again with every tick of the clock.
+#[component]
+fn Band(BandProps { track, tokens, owners }: &BandProps) -> Html {
+    let parted = (owners.len() + 1..=128).contains(&tokens.count());
+    let gap = if parted { track.span(1.2, 0.0) } else { 0.0 };
+    let mut data = vec![String::new(); owners.last().map_or(0, |(node, _)| node.index() + 1)];
+    for (start, span, owner) in tokens.ranges() {
+        if let Some(data) = data.get_mut(owner.index()) {
+            *data += &track.arc(start, (span - gap).max(span / 2.0), 0.0);
+        }
+    }
+    let paths = owners.iter().map(|(node, class)| {
+        html! {
+            <path class={classes!("range", class.clone())} d={std::mem::take(&mut data[node.index()])}
+                style={node_colour(*node)} data-owner={node.to_string()} />
+        }
     });
     paths.collect()
 }
 
 /// The range that the key's token falls in.
 fn landing(scene: &Scene, ring: &Ring) -> Option<Html> {
-    let key = scene.key()?;
-    let (start, span, owner) = ring.ranges().find(|&(start, span, _)| {
-        // A range holds its last token and not its first. The tokens come as `f32`.
-        clockwise(f64::from(key.position as f32), start + span + 1e-12) < span
-    })?;
-    Some(html! {
-        <path key={key.token.clone()} class="range landed" d={ring.track.arc(start, span, 0.0)} style={node_colour(owner)} />
-    })
+    let (start, span, owner) = ring.tokens.range_at(scene.key()?.position)?;
+    Some(
+        html! { <path class="range landed" d={ring.track.arc(start, span, 0.0)} style={node_colour(owner)} /> },
+    )
+}
+
+/// The ranges that are changing hands, dashed in the colour of their next owner.
+fn pending(ring: &Ring) -> Html {
+    let mut arcs: Vec<(NodeId, String)> = Vec::new();
+    for (start, span, owner) in ring.tokens.moving_to(&ring.next_tokens) {
+        let arc = ring.track.arc(start, span, ring.half_band() + 9.0);
+        match arcs.iter_mut().find(|(node, _)| *node == owner) {
+            Some((_, data)) => *data += &arc,
+            None => arcs.push((owner, arc)),
+        }
+    }
+    let paths = arcs.into_iter().map(|(owner, data)| {
+        html! { <path class="pending" d={data} style={node_colour(owner)} data-owner={owner.to_string()} /> }
+    });
+    paths.collect()
 }
 
 fn scan(scene: &Scene, ring: &Ring) -> Option<Html> {

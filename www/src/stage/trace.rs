@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::geometry::{Point, arrowhead, point, units};
 use super::messages;
-use super::picture::{glyph, path, plate, text};
+use super::picture::{circle, glyph, path, plate, text};
 use crate::icon;
 use crate::widgets::node_colour;
 
@@ -91,7 +91,8 @@ impl Diagram {
         let bend = if message.from == message.to {
             start.towards(end, 0.5) + point(56.0, 0.0)
         } else {
-            start.towards(end, 0.5)
+            // Straight lines from one sender would lie on top of each other.
+            point(start.towards(end, 0.7).x, start.y)
         };
         let tip = match traced.lost {
             Some(_) => glyph(icon::CROSS, end),
@@ -106,8 +107,9 @@ impl Diagram {
             <g class={classes!("trace-message", messages::look(message.verb).0, unfinished.then_some("unfinished"))}>
                 { text("trace-time", point(GUTTER - 4.0, end.y), &time) }
                 { path("trace-line", format!("M{start}Q{bend} {end}")) }
+                <g transform={start.translate()}>{ circle("trace-head", 3.5) }</g>
                 { tip }
-                { text(label, end + point(-side * 8.0, -8.0), message.verb.label()) }
+                { text(label, end + point(-side * 8.0, -9.0), message.verb.label()) }
             </g>
         }
     }

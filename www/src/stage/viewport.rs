@@ -13,7 +13,7 @@ use super::{node_bar, tally, trace};
 use crate::icon::{self, icon};
 use crate::shared::Shared;
 use crate::state::Playing;
-use crate::widgets::Dispatch;
+use crate::widgets::{Dispatch, datacenters, media_matches};
 
 const UNROLL_MILLIS: f64 = 1_100.0;
 /// The sizes of the tabs and the tally, in pixels.
@@ -122,7 +122,7 @@ impl Viewport {
             View::Line => 0.0,
             View::Trace => return,
         };
-        let still = crate::widgets::media_matches("(prefers-reduced-motion: reduce)");
+        let still = media_matches("(prefers-reduced-motion: reduce)");
         let stride = if still {
             1.0
         } else {
@@ -139,8 +139,7 @@ impl Viewport {
     fn canvas(&self, props: &Props) -> Html {
         let Props { frame, playing, watch, dispatch } = props;
         // Text grows with the stage, for a projector, but shrinks only so far.
-        let several_rings =
-            frame.cluster.nodes.windows(2).any(|pair| pair[0].datacenter != pair[1].datacenter);
+        let several_rings = datacenters(&frame.cluster).len() > 1;
         let (natural, least) = if several_rings { (760.0, 0.72) } else { (600.0, 0.84) };
         let scale = (self.size.x.min(self.size.y) / natural).clamp(least, 2.0);
         let size = self.size * (1.0 / scale);

@@ -96,7 +96,10 @@ impl State {
             Action::Run(text) => self.queue.push_back(Request::Submit(text)),
             Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
             Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
-            Action::Cancel => self.queue.push_back(Request::Cancel),
+            Action::Cancel => {
+                self.queue.push_back(Request::Cancel);
+                self.player.wish(Wish::Skip);
+            }
             Action::Watch(watch) => self.set_watch(watch),
             Action::Follow(row) => self.follow(row),
             Action::Back => self.travel(Request::Back, true),

@@ -62,11 +62,21 @@ pub struct Player {
     wish: Wish,
     timer: Timer,
     serial: u32,
+    /// How many stretches of the ring a scan has played since the user last stepped in, up to three.
+    stretches: u32,
 }
 
 impl Default for Player {
     fn default() -> Self {
-        Self { paused: false, speed: 100, hidden: false, wish: Wish::Nothing, timer: Timer::Off, serial: 0 }
+        Self {
+            paused: false,
+            speed: 100,
+            hidden: false,
+            wish: Wish::Nothing,
+            timer: Timer::Off,
+            serial: 0,
+            stretches: 0,
+        }
     }
 }
 
@@ -74,6 +84,7 @@ impl Player {
     /// Cuts short the step being shown.
     pub(super) fn wish(&mut self, wish: Wish) {
         self.wish = wish;
+        self.stretches = 0;
         self.timer = Timer::Off;
     }
 
@@ -100,7 +111,17 @@ impl Player {
     }
 
     pub(super) fn show(&mut self, step: Step, effects: &mut Vec<Effect>) -> Playing {
-        let millis = step_millis(&step) * 100 / self.speed;
+        // A scan does the same for each stretch of the ring, so each goes by faster than the last.
+        let has = |wanted: fn(&ClusterEvent) -> bool| {
+            step.events.iter().any(|event| matches!(event, Event::Cluster(event) if wanted(event)))
+        };
+        if has(|event| matches!(event, ClusterEvent::Answered { .. })) {
+            self.stretches = 0;
+        }
+        if has(|event| matches!(event, ClusterEvent::Scanning { .. })) {
+            self.stretches = (self.stretches + 1).min(3);
+        }
+        let millis = step_millis(&step) * 100 / self.speed / self.stretches.pow(2).max(1);
         self.serial = self.serial.wrapping_add(1);
         if self.wish == Wish::Step {
             self.wish = Wish::Nothing;
