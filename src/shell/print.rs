@@ -33,18 +33,21 @@ impl Grid {
         }
         for (value, column) in set.cells.iter().zip(set.columns.iter().cycle()) {
             match value {
-                Some(value) => self.push(false, |out| column.ty.print(value, out)),
-                None => self.push(true, |out| out.push_str("null")),
+                Some(value) => {
+                    self.push(false, |out| column.ty.print(value, out)).width -=
+                        column.ty.uncounted_width(value)
+                }
+                None => _ = self.push(true, |out| out.push_str("null")),
             }
         }
     }
 
-    fn push(&mut self, is_null: bool, print: impl FnOnce(&mut String)) {
+    fn push(&mut self, is_null: bool, print: impl FnOnce(&mut String)) -> &mut Cell {
         let start = self.text.len();
         print(&mut self.text);
         let printed = &self.text[start..];
         let width = if printed.is_ascii() { printed.len() } else { printed.width() };
-        self.cells.push(Cell { range: start..self.text.len(), width, is_null });
+        self.cells.push_mut(Cell { range: start..self.text.len(), width, is_null })
     }
 
     fn text_of(&self, cell: &Cell) -> &str {

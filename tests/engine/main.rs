@@ -3,6 +3,7 @@
 mod conformance;
 mod faults;
 mod language;
+mod placement;
 mod playhead;
 mod queries;
 mod storage;
