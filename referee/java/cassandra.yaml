@@ -13,5 +13,7 @@ rpc_address: "{address}"
 auto_bootstrap: false
 initial_token: "{token}"
 materialized_views_enabled: true
+# Reads go to replicas in ring order, not to whichever has lately been quickest.
+dynamic_snitch: false
 # A message's age cannot be judged by a clock that jumps.
 internode_timeout: false

@@ -37,6 +37,7 @@ ERROR_KINDS = {
     0x2400: "AlreadyExists",
 }
 PATIENCE_SECONDS = 120
+BUILD_PAUSES_SECONDS = [0.005 * 1.5**step for step in range(17)]
 BUILT_QUERIES = (
     'SELECT table_name, index_name FROM system."IndexInfo"',
     "SELECT keyspace_name, view_name FROM system.built_views",
@@ -82,6 +83,7 @@ class Console(cqlshmain.Shell):
             schema_event_refresh_window=-1,
         )
         self.complaints: list[str] = []
+        self.never_built: set[tuple[str, str]] = set()
         super().__init__(
             address,
             9042,
@@ -115,21 +117,23 @@ class Console(cqlshmain.Shell):
         if self.complaints:
             self.await_node()
             return {"kind": "Shell", "text": "\n".join(self.complaints)}
-        if command.lower().startswith("create"):
-            self.await_builds()
+        if command.lower().startswith("create") and not self.await_builds():
+            return {"kind": "ServerError", "text": "An index or view was never built"}
         return {"kind": None, "text": self.query_out.getvalue()}
 
-    def await_builds(self) -> None:
+    def await_builds(self) -> bool:
         """Wait until every index and view is built, as a command in Ringlab does."""
         keyspaces = self.user_keyspaces()
         wanted = {(space.name, name) for space in keyspaces for name in [*space.indexes, *space.views]}
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while wanted:
-            for query in BUILT_QUERIES:
+        wanted -= self.never_built
+        for pause in BUILD_PAUSES_SECONDS:
+            for query in BUILT_QUERIES if wanted else ():
                 wanted -= {tuple(row.values()) for row in self.session.execute(query)}
-            if time.monotonic() > deadline:
-                raise TimeoutError(wanted)
-            time.sleep(0.005)
+            if not wanted:
+                return True
+            time.sleep(pause)
+        self.never_built |= wanted
+        return False
 
     def await_node(self) -> None:
         """Wait for a connection. The driver drops one after a reply that it cannot decode."""

@@ -3,7 +3,7 @@
 //! CQL and cqlsh's commands go to cqlsh (`python/player.py`), and the tools run in one warm JVM
 //! (`java/Tools.java`). The nodes read the time of day from a file, through Cassandra's own
 //! `cassandra.clock` setting: each command takes a millisecond, and `sim wait` really does age the
-//! data. Of the other `sim` commands only `stop`, `start` and `coordinator` have a real counterpart.
+//! data. Of the other `sim` commands only `stop`, `crash`, `start` and `coordinator` have a real counterpart.
 
 mod clock;
 mod install;
@@ -161,9 +161,13 @@ impl Cassandra {
         Ok(Answer::Printed(printed))
     }
 
-    /// A node looks for compactions every minute, so a wait that long includes a look.
+    /// A node looks for compactions every minute, so a wait that long includes a look. Gossip and
+    /// hints run on real time, so in a cluster a wait of 10 to 59 seconds really takes that long.
     fn wait(&mut self, millis: i64) -> Result<()> {
         self.clock.advance(millis)?;
+        if self.nodes.len() > 1 && (10_000..60_000).contains(&millis) {
+            std::thread::sleep(Duration::from_millis(millis.unsigned_abs()));
+        }
         for node in 0..self.nodes.len() {
             if millis >= 60_000 && self.tools.is_some() && self.nodes[node].is_listening() {
                 self.order("lookForCompactions", node)?;
@@ -180,6 +184,7 @@ impl Cassandra {
         match command.words().iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["sim", "cluster", "--nodes", count] if count == self.nodes.len().to_string() => return Ok(()),
             ["sim", "coordinator", name] => return self.coordinate_with(self.node_named(name)?),
+            ["sim", "crash", name] => return self.node_named(name).and_then(|node| self.nodes[node].crash()),
             ["sim", "stop", name] => self.node_named(name).and_then(|node| self.nodes[node].stop())?,
             ["sim", "start", name] => self.node_named(name).and_then(|node| self.nodes[node].start())?,
             _ => bail!("a real cluster cannot play this command"),

@@ -82,6 +82,10 @@ impl Node {
         super::wait_for("the node to stop", || Ok(process.0.try_wait()?.is_some()))
     }
 
+    pub fn crash(&mut self) -> Result<()> {
+        self.process.take().map(drop).with_context(|| format!("this referee did not start {}", self.address))
+    }
+
     /// The live `Data.db` files of a table, oldest first.
     pub fn sstables(&self, keyspace: &str, table: &str) -> Result<Vec<String>> {
         let mut files = self.in_table_folders(keyspace, table, "*-Data.db")?;
