@@ -16,7 +16,7 @@ Key = list[tuple[str, Value]]
 
 PROTOCOL_VERSION = 5
 TYPES = {"int": Int32Type, "bigint": LongType, "text": UTF8Type, "blob": BytesType}
-TEXTS = ["Leon", "Jürgen", "é", "Ångström", "Москва", "日本語のキー", "😀", "a key of more than sixteen bytes: ß"]
+TEXTS = ["Leon", "Jürgen", "é", "Ångström", "Москва", "日本語のキー", "😀", "more than sixteen bytes: ß"]
 
 
 def keys() -> Iterator[Key]:

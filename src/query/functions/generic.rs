@@ -40,6 +40,9 @@ impl Generic {
             }
             _ => {
                 let parameter = self.parameter(name, arguments)?;
+                if self.0 == Action::ToJson {
+                    parameter.check_json_size()?;
+                }
                 let returns = self.returns(&parameter).or(receiver.cloned()).ok_or_else(|| {
                     Error::invalid(format!(
                         "{name}() cannot be used in the selection clause of a SELECT statement"

@@ -29,6 +29,8 @@ use crate::schema::{Similarity, Table};
 use crate::types::{CqlType, Json, number, timeuuid};
 use crate::{Bytes, Rng};
 
+const MAX_RESULT_BYTES: usize = 16 << 20;
+
 /// What a function may consult besides its arguments.
 pub struct Environment<'a> {
     pub table: &'a Table,
@@ -111,7 +113,13 @@ impl Function {
         match self.action {
             Action::FromJson => self.parse_json(&values[0]),
             Action::Fold(aggregate) => aggregate.over_elements(&self.parameters[0], &values[0]),
-            _ => self.compute(&values, env).map(Some),
+            _ => match self.compute(&values, env)? {
+                // Each call of `to_json` can double its input, so a few nested ones could fill the memory.
+                result if result.len() > MAX_RESULT_BYTES => {
+                    Err(Error::limit("A function's result may have at most 16 MiB"))
+                }
+                result => Ok(Some(result)),
+            },
         }
     }
 

@@ -53,6 +53,9 @@ impl<'a> Compiler<'a> {
 
     /// The term in a message. In a select clause this is also the name of its result column.
     pub fn text(&self, term: &Term) -> String {
+        if let TermKind::Column(name) = &term.kind {
+            return name.text.as_ref().to_owned();
+        }
         Text { term, selection: self.selecting.then_some(self) }.to_string()
     }
 

@@ -83,6 +83,25 @@ fn json_string(text: &str) -> String {
 }
 
 impl CqlType {
+    /// A key inside a key is quoted again, which doubles its backslashes each time.
+    pub fn check_json_size(&self) -> Result<()> {
+        const MAX_KEYS_IN_KEYS: usize = 8;
+        fn depth(ty: &CqlType) -> usize {
+            let is_key = |index| index == 0 && matches!(ty, CqlType::Map { .. });
+            ty.inner_types()
+                .enumerate()
+                .map(|(index, inner)| depth(inner) + usize::from(is_key(index)))
+                .max()
+                .unwrap_or(0)
+        }
+        if depth(self) > MAX_KEYS_IN_KEYS {
+            return Err(Error::limit(format!(
+                "Ringlab writes JSON for map keys nested up to {MAX_KEYS_IN_KEYS} deep"
+            )));
+        }
+        Ok(())
+    }
+
     pub fn to_json(&self, value: &[u8]) -> String {
         match self {
             Self::Text | Self::Ascii => json_string(&self.label(value)),

@@ -3,7 +3,8 @@ CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_f
 USE ks;
 
 CREATE TYPE "PhoneNumber" ("Country" int, "select" text);
-CREATE TYPE address (street text, phones set<frozen<"PhoneNumber">>, main frozen<"PhoneNumber">, geo tuple<float, float>, extra map<text, int>);
+CREATE TYPE phone ("Country" int, "select" text);
+CREATE TYPE address (street text, phones set<frozen<phone>>, main frozen<phone>, geo tuple<float, float>, extra map<text, int>);
 CREATE TYPE point (x int, y frozen<map<text, int>>);
 CREATE TABLE t (k int PRIMARY KEY, home frozen<address>, p point, fp frozen<point>, ps map<int, frozen<point>>, phone "PhoneNumber", nest tuple<int, tuple<text, list<int>>, point>, vs vector<frozen<point>, 1>, vv vector<vector<int, 2>, 2>);
 INSERT INTO t (k, home) VALUES (1, {street: 'High', phones: {{"Country": 44, "select": 'b'}, {"Country": 1, "select": 'a'}}, main: {"Country": 1}, geo: (1.5, 2), extra: {'b': 1, 'a': 2}}) USING TIMESTAMP 5;
