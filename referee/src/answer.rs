@@ -34,8 +34,7 @@ impl Answer {
         }
     }
 
-    /// cqlsh pads each page of a table by itself, and misjudges the width of an empty collection.
-    /// Ringlab prints one straight table.
+    /// cqlsh pads each page of a table by itself, while Ringlab prints one table.
     fn unpadded(&self) -> Self {
         self.clone().map_text(|text| {
             let cells = |line: &str| line.split('|').map(str::trim).collect::<Vec<_>>().join("|");
@@ -101,18 +100,15 @@ pub fn differences<'a>(
     actual: &'a [Answer],
 ) -> Vec<Difference<'a>> {
     let first_paging = script.commands.iter().position(|command| command.starts_with("PAGING"));
-    let is_oddly_padded = |found: &Difference| {
-        let text = found.expected.to_string();
-        text.contains("[]")
-            || text.contains("{}")
-            || first_paging.is_some_and(|at| at < found.index)
-            || text.lines().count() > PAGE_ROWS
+    let may_be_paged = |found: &Difference| {
+        first_paging.is_some_and(|at| at < found.index)
+            || found.expected.to_string().lines().count() > PAGE_ROWS
     };
     let triples = script.commands.iter().zip(expected).zip(actual).enumerate();
     triples
         .map(|(index, ((command, expected), actual))| Difference { index, command, expected, actual })
         .filter(|difference| !difference.expected.agrees_with(difference.actual))
-        .filter(|found| !(is_oddly_padded(found) && found.expected.unpadded() == found.actual.unpadded()))
+        .filter(|found| !(may_be_paged(found) && found.expected.unpadded() == found.actual.unpadded()))
         .collect()
 }
 

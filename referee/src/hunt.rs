@@ -28,7 +28,7 @@ pub struct Tally {
     pub compared: usize,
     pub refused: usize,
     pub different: usize,
-    /// Commands on which the real server or cqlsh failed with an internal error. They are not compared.
+    /// Commands on which the real server or cqlsh hit a bug of its own that Ringlab does not copy.
     pub unjudged: usize,
 }
 
@@ -52,7 +52,7 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
         let mut differences = answer::differences(script, &expected, &actual).into_iter().peekable();
         for (index, answer) in expected.iter().enumerate() {
             let difference = differences.next_if(|difference| difference.index == index);
-            if is_internal_error(&script.commands[index], answer) {
+            if difference.is_some() && is_internal_error(&script.commands[index], answer) {
                 self.tally.unjudged += 1;
             } else {
                 self.tally.compared += 1;
@@ -137,12 +137,18 @@ fn is_read(command: &Command) -> bool {
 
 fn is_internal_error(command: &Command, answer: &Answer) -> bool {
     match answer {
-        Answer::Printed(text) => text.contains("\nFailed to format value "),
+        Answer::Printed(text) => text.contains("\nFailed to format value ") || repeats_a_column_name(text),
         Answer::Refused { kind, .. } if kind == "Shell" => command.audience() == Audience::Server,
         Answer::Refused { kind, message } => {
             kind == "ServerError" || message.contains("failures: UNKNOWN from")
         }
     }
+}
+
+/// cqlsh keeps a row by name, and so prints the last such column's value in all of them.
+fn repeats_a_column_name(table: &str) -> bool {
+    let names: Vec<_> = table.lines().next().unwrap_or_default().split('|').map(str::trim).collect();
+    (1..names.len()).any(|at| names[..at].contains(&names[at]))
 }
 
 fn diverges(difference: &Difference) -> bool {
@@ -184,6 +190,6 @@ impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { compared, refused, different, unjudged } = self;
         write!(f, "{compared} commands compared ({refused} refusals), {different} different; ")?;
-        write!(f, "{unjudged} more met an internal error in Cassandra or cqlsh")
+        write!(f, "{unjudged} more met a bug in Cassandra or cqlsh")
     }
 }
