@@ -16,14 +16,14 @@ impl Restrictions<'_> {
         let within = self.token.as_ref().map(|_| self.token_bounds(partitioner)).transpose()?;
         let mut keys = SmallVec::new();
         for values in combinations(self.on_key())? {
-            let key = partition_key(&values, self.table, partitioner).map_err(|error| {
+            let excludes = |range: &KeyRange| !wrapping_contains(range, &partitioner.key(self.table.join_key(&values)));
+if within.as_ref().is_some_and(excludes) { continue; }
+let key = partition_key(&values, self.table, partitioner).map_err(|error| {
     // A read looks at its rows before it looks at the length of a key.
     let of_rows = if self.purpose.is_write() { None } else { self.rows().err() };
     of_rows.unwrap_or(error.at(self.on_key()[0].span))
 })?;
-            if within.as_ref().is_none_or(|range| wrapping_contains(range, &key)) {
-                keys.push(key);
-            }
+            keys.push(key);
         }
         Ok(keys)
     }

@@ -89,13 +89,14 @@ check_distinct(select, selected().chain(sorted_by), &clause, table)?;
     let needs_marker = views::has_strict_liveness(table, cx.schema);
     let mut columns = selection.fetched().to_vec();
     columns.extend(predicates.iter().flat_map(|predicate| &predicate.columns));
-    let filter = (needs_marker || !predicates.is_empty())
+    columns.extend(orderings.iter().map(|(column, _)| column.id));
+let filter = (needs_marker || !predicates.is_empty())
         .then(|| Rc::new(Filter { table: table.clone(), predicates, needs_marker }) as Rc<dyn RowFilter>);
     let command = Rc::new(ReadCommand {
         table: table.clone(),
         rows,
         reversed,
-        columns: (!selection.is_wildcard() && select.group_by.is_empty() && sort.is_none())
+        columns: (!selection.is_wildcard())
             .then_some(columns),
         filter,
         per_partition_limit: if select.distinct {

@@ -62,7 +62,7 @@ for tested in regulars_first {
         if conditions().any(|condition| matches!(condition, Condition::Exists(_))) {
             shown.clone_from(&table.columns);
         }
-        let writes_statics = writes.iter().any(|write| write.changes.touches_statics);
+        let writes_statics = writes.iter().any(|write| write.condition.is_some() && write.changes.touches_statics);
         let writes_rows = writes.iter().any(|write| !matches!(write.target, Target::Statics));
         let whole = [(writes_statics, table.statics()), (writes_rows, table.regulars())];
         let whole = whole.into_iter().filter(|(written, _)| *written).flat_map(|(_, columns)| columns);
