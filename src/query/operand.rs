@@ -51,7 +51,9 @@ impl<'t> Operand<'t> {
         let (name, symbol) = (&column.name, operator.symbol());
         let error = Error::invalid(format!("Cannot use {symbol} on non-{wanted} column {name}"));
         if applies {
-            return Err(error.hint(format!("{name} is one, but Cassandra does not see that in a column that is sorted DESC.")));
+            return Err(error.hint(format!(
+                "{name} is one, but Cassandra does not see that in a column that is sorted DESC."
+            )));
         }
         Err(error.hint(format!(
             "{name} is of type {}. CONTAINS looks for an element of a list or set, or a value of a map, and \

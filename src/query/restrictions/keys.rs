@@ -16,13 +16,16 @@ impl Restrictions<'_> {
         let within = self.token.as_ref().map(|_| self.token_bounds(partitioner)).transpose()?;
         let mut keys = SmallVec::new();
         for values in combinations(self.on_key())? {
-            let excludes = |range: &KeyRange| !wrapping_contains(range, &partitioner.key(self.table.join_key(&values)));
-if within.as_ref().is_some_and(excludes) { continue; }
-let key = partition_key(&values, self.table, partitioner).map_err(|error| {
-    // A read looks at its rows before it looks at the length of a key.
-    let of_rows = if self.purpose.is_write() { None } else { self.rows().err() };
-    of_rows.unwrap_or(error.at(self.on_key()[0].span))
-})?;
+            let excludes =
+                |range: &KeyRange| !wrapping_contains(range, &partitioner.key(self.table.join_key(&values)));
+            if within.as_ref().is_some_and(excludes) {
+                continue;
+            }
+            let key = partition_key(&values, self.table, partitioner).map_err(|error| {
+                // A read looks at its rows before it looks at the length of a key.
+                let of_rows = if self.purpose.is_write() { None } else { self.rows().err() };
+                of_rows.unwrap_or(error.at(self.on_key()[0].span))
+            })?;
             keys.push(key);
         }
         Ok(keys)

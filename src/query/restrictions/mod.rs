@@ -219,7 +219,7 @@ impl<'t> Restrictions<'t> {
     /// Whether a column of this kind has an `IN` with other than one choice.
     pub fn has_in(&self, kind: ColumnKind) -> bool {
         let scans_by_token = kind == ColumnKind::PartitionKey && self.is_key_range && self.token.is_some();
-!scans_by_token && self.of_kinds(kind, kind).iter().any(|own| matches!(own.test, Test::In(_)))
+        !scans_by_token && self.of_kinds(kind, kind).iter().any(|own| matches!(own.test, Test::In(_)))
     }
 
     /// Whether every clustering column has `=` or `IN`, so that rows are named one by one.

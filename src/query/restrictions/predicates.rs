@@ -12,7 +12,9 @@ impl Restrictions<'_> {
         let (mut next, mut predicates) = (0, Vec::new());
         for restriction in self.filtered() {
             let first = restriction.first();
-            let is_settled = first.kind == ColumnKind::Clustering && first.position == next && !matches!(restriction.test, Test::Contains(_));
+            let is_settled = first.kind == ColumnKind::Clustering
+                && first.position == next
+                && !matches!(restriction.test, Test::Contains(_));
             if is_settled && !self.has_index_for(restriction) {
                 next = if restriction.is_slice() { next } else { restriction.end() };
             } else {

@@ -96,7 +96,7 @@ fn grouped<'t>(
         [column] if column.kind != ColumnKind::Clustering => {
             format!("Group by functions are only supported on clustering columns, got {}", column.name)
         }
-        
+
         [column] => return Ok((column, Some(selector))),
         _ => {
             "GROUP BY functions accept only one clustering column as parameter, got: ".to_owned()

@@ -4,6 +4,7 @@ mod builder;
 mod grouping;
 mod nearest;
 mod ordering;
+mod statics;
 
 use std::rc::Rc;
 
@@ -27,20 +28,19 @@ use crate::types::{CqlType, number};
 
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
-    let selection = Selection::new(select, table, cx)?;
-    let selected = || selection.fetched().iter().filter_map(|id| table.column_by_id(*id));
-    let only_statics = selected().any(|column| column.kind == ColumnKind::Static)
-        && !selection.is_wildcard()
-        && selected().all(|column| matches!(column.kind, ColumnKind::PartitionKey | ColumnKind::Static));
-
+    let selection = Selection::new(select, table, cx);
+    let only_statics = statics::only_statics(select, table, selection.as_ref().err())?;
     let orderings = ordering::read(&select.order_by, table)?;
     let purpose = Purpose::Select { allow_filtering: select.allow_filtering };
     let mut clause = Restrictions::read(&select.relations, table, purpose, select.span, cx)?;
     let vector = Nearest::read(&orderings, &mut clause, table, cx)?;
     clause.check(only_statics)?;
+    let selection = selection?;
     let interleaves = !orderings.is_empty() && clause.has_in(ColumnKind::PartitionKey);
-if select.distinct { let sorted_by = orderings.iter().map(|(column, _)| *column).filter(|_| interleaves);
-check_distinct(select, selected().chain(sorted_by), &clause, table)?;
+    if select.distinct {
+        let sorted_by = orderings.iter().map(|(column, _)| *column).filter(|_| interleaves);
+        let selected = selection.fetched().iter().filter_map(|id| table.column_by_id(*id));
+        check_distinct(select, selected.chain(sorted_by), &clause, table)?;
     }
     let grouping = Grouping::read(select, selection.is_aggregate(), &clause, table, cx)?;
     let reversed = vector.is_none() && ordering::is_reversed(&orderings, &clause, table)?;
@@ -90,14 +90,13 @@ check_distinct(select, selected().chain(sorted_by), &clause, table)?;
     let mut columns = selection.fetched().to_vec();
     columns.extend(predicates.iter().flat_map(|predicate| &predicate.columns));
     columns.extend(orderings.iter().map(|(column, _)| column.id));
-let filter = (needs_marker || !predicates.is_empty())
+    let filter = (needs_marker || !predicates.is_empty())
         .then(|| Rc::new(Filter { table: table.clone(), predicates, needs_marker }) as Rc<dyn RowFilter>);
     let command = Rc::new(ReadCommand {
         table: table.clone(),
         rows,
         reversed,
-        columns: (!selection.is_wildcard())
-            .then_some(columns),
+        columns: (!selection.is_wildcard()).then_some(columns),
         filter,
         per_partition_limit: if select.distinct {
             Some(1)

@@ -36,6 +36,7 @@ impl Nearest {
             orderings.iter().filter_map(|(column, own)| Some((*column, *own, own.ann_of.as_ref()?)));
         let Some((column, ordering, vector)) = searches.next() else { return Ok(None) };
         let span = ordering.column.span;
+        let target = Operand::whole(column).evaluate(vector, table, cx)?;
         let message = if searches.next().is_some() {
             "Cannot specify more than one ANN ordering"
         } else if orderings.len() > 1 {
@@ -43,7 +44,6 @@ impl Nearest {
         } else if ordering.descending {
             "Descending ANN ordering is not supported"
         } else {
-            let target = Operand::whole(column).evaluate(vector, table, cx)?;
             clause.add_nearest(column, span)?;
             return Ok(Some((column, target, span)));
         };

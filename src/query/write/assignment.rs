@@ -100,10 +100,12 @@ impl Changes {
         };
         let (ty, value) = collection_operand(column, assignment, table, cx)?;
         match (value, &column.ty) {
-            (packed, CqlType::List { .. }) if !adds => self.edit_list(column, ListAction::Discard(packed), assignment.span),
-(None, _) => {}
+            (packed, CqlType::List { .. }) if !adds => {
+                self.edit_list(column, ListAction::Discard(packed), assignment.span)
+            }
+            (None, _) => {}
             (Some(packed), _) if adds => self.add(column, &packed, cx),
-            
+
             (Some(packed), _) => ty.unpack(&packed).into_iter().for_each(|key| self.put(column, key, None)),
         }
         Ok(())
@@ -160,8 +162,10 @@ impl Changes {
         let key = Operand::new(column, part).evaluate(key, table, cx)?;
         let value = Operand::new(column, Part::Value).evaluate(&assignment.value, table, cx)?;
         match key {
-            index if part == Part::Index => self.edit_list(column, ListAction::Set(index, value), assignment.span),
-None => self.fail_later(column, null_element(part, assignment.span)),
+            index if part == Part::Index => {
+                self.edit_list(column, ListAction::Set(index, value), assignment.span)
+            }
+            None => self.fail_later(column, null_element(part, assignment.span)),
             key => self.put(column, key, value),
         }
         Ok(())
@@ -218,8 +222,10 @@ None => self.fail_later(column, null_element(part, assignment.span)),
                     _ => Part::Key,
                 };
                 match Operand::new(column, part).evaluate(key, table, cx)? {
-                    index if part == Part::Index => self.edit_list(column, ListAction::Delete(index), key.span),
-None => self.fail_later(column, null_element(part, key.span)),
+                    index if part == Part::Index => {
+                        self.edit_list(column, ListAction::Delete(index), key.span)
+                    }
+                    None => self.fail_later(column, null_element(part, key.span)),
                     path => self.put(column, path, None),
                 }
             }

@@ -125,7 +125,9 @@ impl Changes {
             let mut cell = cells[place].clone();
             match (table.column_by_id(cell.column).map(|column| &column.ty), &mut cell.path) {
                 (Some(CqlType::Counter), _) => {}
-                (Some(CqlType::List { .. }), Some(path)) if timeuuid::millis(path) < MIRROR_MILLIS => *path = front_path(cx),
+                (Some(CqlType::List { .. }), Some(path)) if timeuuid::millis(path) < MIRROR_MILLIS => {
+                    *path = front_path(cx)
+                }
                 (Some(CqlType::List { .. }), Some(path)) => *path = term::timeuuid(cx),
                 _ => continue,
             }
@@ -207,7 +209,8 @@ pub fn edit_lists(
             ListAction::Delete(index) => put(at(index, "delete an element from")?, None),
             ListAction::Discard(packed) => {
                 let ty = Operand::new(column, Part::Value).ty();
-                let mut unwanted: Vec<&[u8]> = packed.iter().flat_map(|packed| members(&column.ty, packed, Part::Value)).collect();
+                let mut unwanted: Vec<&[u8]> =
+                    packed.iter().flat_map(|packed| members(&column.ty, packed, Part::Value)).collect();
                 unwanted.sort_by(|a, b| ty.compare(a, b));
                 for element in &list.cells {
                     if unwanted.binary_search_by(|own| ty.compare(own, &element.value)).is_ok() {
@@ -221,8 +224,8 @@ pub fn edit_lists(
 }
 
 fn element_at<'c>(list: &'c [Cell], index: &Option<Bytes>, verb: &str) -> Result<&'c Cell> {
-let null = || Error::invalid("Invalid null value for list index").hint("Positions count from 0.");
-let index = number::integer(index.as_ref().ok_or_else(null)?);
+    let null = || Error::invalid("Invalid null value for list index").hint("Positions count from 0.");
+    let index = number::integer(index.as_ref().ok_or_else(null)?);
     if list.is_empty() {
         return Err(Error::invalid(format!("Attempted to {verb} a list which is null"))
             .hint("The list has no elements, and an empty list is null. Add one with list = list + […]."));

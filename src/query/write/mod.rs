@@ -131,7 +131,9 @@ fn update(
 ) -> Result<Partition> {
     let mut partition = Partition::new(key);
     let Changes { row, static_row, list_edits, stamp, late_error, .. } = changes;
-if let Some(error) = late_error.filter(|_| target.len() > 0) { return Err(error); }
+    if let Some(error) = late_error.filter(|_| target.len() > 0) {
+        return Err(error);
+    }
     let finish = |mut row: Row, stored: Option<&Rc<Row>>, is_static| -> Result<Option<Rc<Row>>> {
         if !list_edits.is_empty() {
             changes::edit_lists(&mut row, &list_edits, is_static, stored, stamp, table)?;

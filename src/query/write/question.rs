@@ -51,10 +51,10 @@ impl Question {
         let conditions = || writes.iter().filter_map(|write| write.condition.as_ref());
         let mut shown = if is_batch { table.primary_key().to_vec() } else { Vec::new() };
         let regulars_first = conditions().flat_map(|condition| {
-    let of_kind = |kind| condition.columns().iter().filter(move |own| own.column.kind == kind);
-    of_kind(ColumnKind::Regular).chain(of_kind(ColumnKind::Static))
-});
-for tested in regulars_first {
+            let of_kind = |kind| condition.columns().iter().filter(move |own| own.column.kind == kind);
+            of_kind(ColumnKind::Regular).chain(of_kind(ColumnKind::Static))
+        });
+        for tested in regulars_first {
             if !shown.iter().any(|column| column.id == tested.column.id) {
                 shown.push(tested.column.clone());
             }
@@ -62,7 +62,8 @@ for tested in regulars_first {
         if conditions().any(|condition| matches!(condition, Condition::Exists(_))) {
             shown.clone_from(&table.columns);
         }
-        let writes_statics = writes.iter().any(|write| write.condition.is_some() && write.changes.touches_statics);
+        let writes_statics =
+            writes.iter().any(|write| write.condition.is_some() && write.changes.touches_statics);
         let writes_rows = writes.iter().any(|write| !matches!(write.target, Target::Statics));
         let whole = [(writes_statics, table.statics()), (writes_rows, table.regulars())];
         let whole = whole.into_iter().filter(|(written, _)| *written).flat_map(|(_, columns)| columns);

@@ -8,7 +8,7 @@ use super::changes::Changes;
 use super::condition::Condition;
 use super::using::Stamp;
 use super::{Target, Write, insert};
-use crate::cql::ast::{Action, Modification};
+use crate::cql::ast::{self, Action, Modification};
 use crate::data::{Cell, Life};
 use crate::error::{Error, Result};
 use crate::protocol::{ErrorKind, Timestamp};
@@ -40,6 +40,9 @@ impl<'a> Prepared<'a> {
     ) -> Result<Self> {
         let table = cx.table(&statement.table)?;
         let mut changes = Changes::new(Stamp::read(&statement.using, timestamp, table, cx)?);
+        if matches!(statement.condition, Some(ast::Condition::Columns(_))) {
+            check_unstamped(statement)?;
+        }
         let condition =
             statement.condition.as_ref().map(|own| Condition::read(own, table, cx)).transpose()?;
         let address = match &statement.action {
@@ -83,10 +86,7 @@ impl<'a> Prepared<'a> {
         let (message, hint) = if self.condition.is_some() && is_counter {
             ("Conditional updates are not supported on counter tables", COUNTER)
         } else if self.condition.is_some() && using.timestamp.is_some() {
-            (
-                "Cannot provide custom timestamp for conditional updates",
-                "Paxos puts conditional writes in order, and stamps each with the time of its ballot.",
-            )
+            return check_unstamped(self.statement);
         } else if is_counter && using.timestamp.is_some() {
             ("Cannot provide custom timestamp for counter updates", COUNTER)
         } else if is_counter && using.ttl.is_some() {
@@ -126,10 +126,12 @@ impl<'a> Prepared<'a> {
         check_product(keys.len(), target.len()).map_err(|error| error.at(span))?;
         let stamp = self.changes.stamp;
         match stamp.check(&self.statement.using, table) {
-    Err(error) if self.condition.is_some() => self.changes.late_error = Some(error),
-    checked => checked?,
-}
-if self.changes.touches_statics { self.changes.repeat_statics(target.len(), table, cx); }
+            Err(error) if self.condition.is_some() => self.changes.late_error = Some(error),
+            checked => checked?,
+        }
+        if self.changes.touches_statics {
+            self.changes.repeat_statics(target.len(), table, cx);
+        }
         system::read_only(table)?;
         for index in &table.indexes {
             let mut cells = self.changes.row.cells.iter().chain(&self.changes.static_row.cells);
@@ -184,6 +186,13 @@ if self.changes.touches_statics { self.changes.repeat_statics(target.len(), tabl
         }
         Ok(Target::Rows(clusterings))
     }
+}
+
+fn check_unstamped(conditional: &Modification) -> Result<()> {
+    let Some(timestamp) = &conditional.using.timestamp else { return Ok(()) };
+    Err(Error::invalid("Cannot provide custom timestamp for conditional updates")
+        .hint("Paxos puts conditional writes in order, and stamps each with the time of its ballot.")
+        .at(timestamp.span))
 }
 
 fn clause<'t>(

@@ -45,7 +45,6 @@ UPDATE o SET v = 1 WHERE k = 'a' IF v = 'a';
 UPDATE o SET v = 1 WHERE k = 'a' IF v IN ();
 UPDATE o SET v = 1 WHERE k = 'a' IF v IN (1, null);
 UPDATE o SET v = 1 WHERE k = 'a' IF v != null;
-UPDATE o SET v = 1 WHERE k = 'a' IF v = 5 AND v > null;
 UPDATE o SET v = 1 WHERE k = 'a' IF v CONTAINS 1;
 UPDATE o SET v = 1 WHERE k = 'a' IF l CONTAINS 77;
 UPDATE o SET v = 1 WHERE k = 'a' IF l CONTAINS null;

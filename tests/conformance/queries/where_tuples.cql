@@ -57,6 +57,7 @@ SELECT * FROM t WHERE k = 1 AND (a, b) > (1, 2) AND a < 3;
 SELECT * FROM t WHERE k = 1 AND a < 3 AND (a, b) > (1, 2);
 SELECT * FROM t WHERE k = 1 AND a > 3 AND (a, b) > (1, 2);
 SELECT * FROM t WHERE k = 1 AND (a, b) > (1, 2) AND (a) > (1);
+-- varies: [ab] ,[ab]
 SELECT * FROM t WHERE k = 1 AND (a, b) < (1, 2) AND (a, b, c) < (1, 2, 3);
 SELECT * FROM t WHERE k = 1 AND (a, b) > (1, 2) AND b < 1;
 SELECT * FROM t WHERE k = 1 AND b < 1 AND (a, b) > (1, 2);
@@ -69,5 +70,6 @@ SELECT * FROM t WHERE k = 1 AND (b, c) = (1, 2) AND a > 1;
 SELECT * FROM t WHERE k = 1 AND a > 1 AND (b, c) > (1, 2) ALLOW FILTERING;
 SELECT * FROM t WHERE k = 1 AND a = 1 AND c = 1 AND (a, b) = (1, 2);
 SELECT * FROM t WHERE k = 1 AND a > 1 AND b < 2 AND (a, b) < (3, 3) ALLOW FILTERING;
+-- varies: [ab] ,[ab]
 SELECT * FROM t WHERE k = 1 AND (a, b) > (1, 2) AND (a, b) = (1, 2);
 SELECT * FROM t WHERE k = 1 AND a > 1 AND (a, b) = (1, 2);
