@@ -26,6 +26,18 @@ pub struct Mutation {
     pub partition: Partition,
 }
 
+impl Mutation {
+    /// The bytes that Cassandra counts for this write against the batch size thresholds.
+    pub fn data_size(&self) -> u64 {
+        /// Cassandra's increments are this much longer than those of `counter::delta`.
+        const COUNTER_EXTRA: u64 = 18;
+        let rows =
+            self.partition.static_row.iter().chain(&self.partition.rows).filter(|_| self.table.is_counter());
+        let increments = rows.flat_map(|row| &row.cells).filter(|cell| !cell.is_tombstone()).count();
+        self.partition.data_size() + COUNTER_EXTRA * increments as u64
+    }
+}
+
 impl Partition {
     pub fn new(key: PartitionKey) -> Self {
         Self { key, deletion: None, static_row: None, ranges: Vec::new(), rows: Vec::new() }
@@ -162,7 +174,7 @@ impl Partition {
         digest.finish()
     }
 
-    /// The bytes that Cassandra counts for this write against the batch size thresholds.
+    /// Its size as Cassandra counts it, keys apart.
     pub fn data_size(&self) -> u64 {
         const TIMESTAMP: u64 = 8;
         let bounds = self

@@ -1,12 +1,16 @@
-//! The key cache, which saves a look in a file's index, and the row cache, which saves a whole read.
+//! The key cache saves a look in a file's index, the row cache a whole read, and the counter cache
+//! the read before a counter write.
 //!
 //! Left out: Cassandra's eviction policy. A full cache here makes room without regard to use.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::chunks::Chunks;
+use crate::Bytes;
 use crate::data::Partition;
 use crate::ring::PartitionKey;
+use crate::schema::ColumnId;
 
 /// The partitions of one file whose positions are cached, a bit for each. It dies with the file.
 #[derive(Clone, Default)]
@@ -71,5 +75,45 @@ impl RowCache {
         self.bytes -= rows.partition.data_size();
         Rc::make_mut(&mut self.entries).remove(key);
         true
+    }
+}
+
+/// This node's own shard of each counter that it has lately led. A delete does not evict it, so a
+/// counter that is used again after a delete may go on from its old value.
+#[derive(Clone, Default)]
+pub struct CounterCache {
+    /// Names and shards, sorted by name.
+    shards: Chunks<(Bytes, Bytes)>,
+    entries: u32,
+}
+
+impl CounterCache {
+    const MOST_ENTRIES: u32 = 50_000;
+
+    pub(super) fn name(key: &PartitionKey, clustering: &[Bytes], column: ColumnId) -> Bytes {
+        let mut name = column.0.to_be_bytes().to_vec();
+        for part in std::iter::once(&key.bytes).chain(clustering) {
+            name.extend((part.len() as u16).to_be_bytes());
+            name.extend_from_slice(part);
+        }
+        Bytes::new(&name)
+    }
+
+    pub(super) fn get(&self, name: &Bytes) -> Option<Bytes> {
+        let (own, shard) = self.shards.get(self.shards.seek(|(own, _)| own < name))?;
+        (own == name).then(|| shard.clone())
+    }
+
+    pub(super) fn insert(&mut self, name: Bytes, shard: Bytes) {
+        if self.entries == Self::MOST_ENTRIES {
+            *self = Self::default();
+        }
+        let gap = self.shards.seek(|(own, _)| *own < name);
+        if let Some((_, old)) = self.shards.get_mut(gap).filter(|(own, _)| *own == name) {
+            *old = shard;
+        } else {
+            self.shards.insert(gap, (name, shard));
+            self.entries += 1;
+        }
     }
 }

@@ -34,14 +34,23 @@ impl Store {
         scaled(used, settings) as f64 / (settings.memtable_heap_space.0 / 3).max(1) as f64
     }
 
+    /// The place of a table that must be flushed to make room, and why.
+    pub(super) fn due_flush(&self, settings: &Settings) -> Option<(usize, FlushReason)> {
+        if self.memtable_fullness(settings) >= 1.0 {
+            let largest =
+                (0..self.tables.len()).max_by_key(|&place| self.tables[place].memtable.heap_bytes)?;
+            Some((largest, FlushReason::MemtableFull))
+        } else if scaled(self.log.bytes(), settings) > settings.commitlog_total_space.0 {
+            let oldest = self.place(self.log.oldest_table()?)?;
+            self.tables[oldest].flushing.is_empty().then_some((oldest, FlushReason::CommitLogFull))
+        } else {
+            None
+        }
+    }
+
     pub(super) fn flush_if_full(&mut self, cx: &mut Context) {
-        if self.memtable_fullness(cx.settings) >= 1.0 {
-            let largest = (0..self.tables.len()).max_by_key(|&place| self.tables[place].memtable.heap_bytes);
-            largest.into_iter().for_each(|place| self.start_flush(place, FlushReason::MemtableFull, cx));
-        } else if scaled(self.log.bytes(), cx.settings) > cx.settings.commitlog_total_space.0 {
-            let oldest = self.log.oldest_table().and_then(|table| self.place(table));
-            let oldest = oldest.filter(|&place| self.tables[place].flushing.is_empty());
-            oldest.into_iter().for_each(|place| self.start_flush(place, FlushReason::CommitLogFull, cx));
+        if let Some((place, reason)) = self.due_flush(cx.settings) {
+            self.start_flush(place, reason, cx);
         }
     }
 

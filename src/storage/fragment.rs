@@ -35,6 +35,13 @@ impl<'a> Fragment<'a> {
         }
     }
 
+    pub fn has_ranges(self) -> bool {
+        match self {
+            Self::Whole(head) | Self::Memory(Merged { head, .. }) => !head.ranges.is_empty(),
+            Self::Disk(packed) => packed.has_ranges(),
+        }
+    }
+
     /// Merges all but the rows into `head`, leaving out ranges that miss `slice`.
     pub fn add_head(self, head: &mut Partition, slice: &Slice, table: &Table) {
         match self {
@@ -157,10 +164,10 @@ pub fn surviving(row: Rc<Row>, head: &Partition, table: &Table) -> Option<Rc<Row
 }
 
 fn without_dropped_columns(mut row: Rc<Row>, table: &Table) -> Option<Rc<Row>> {
-    if table.columns_created() > table.columns.len() {
+    if !table.dropped_columns.is_empty() {
         let row = Rc::make_mut(&mut row);
-        row.cells.retain(|cell| table.column_by_id(cell.column).is_some());
-        row.column_deletions.retain(|(column, _)| table.column_by_id(*column).is_some());
+        row.cells.retain(|cell| table.keeps(cell.column, cell.timestamp));
+        row.column_deletions.retain(|(column, deletion)| table.keeps(*column, deletion.timestamp));
     }
     (!row.is_empty()).then_some(row)
 }

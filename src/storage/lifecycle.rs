@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::cache::{KeyCache, RowCache};
+use super::cache::KeyCache;
 use super::table::Metrics;
 use super::{Context, Job, Store};
 use crate::protocol::storage::{FileBrief, FlushReason, SnapshotCause, StorageEvent};
@@ -18,7 +18,7 @@ impl Store {
             let store = &mut self.tables[place];
             if !Rc::ptr_eq(&store.table, table) {
                 let old = std::mem::replace(&mut store.table, table.clone());
-                store.row_cache = RowCache::default();
+                store.forget_cached_values();
                 if old.options.compaction != table.options.compaction {
                     store.compactor.switched_on = None;
                 }
@@ -53,7 +53,7 @@ impl Store {
         store.take_memtable();
         store.flushing.clear();
         store.compactor.abandon();
-        store.row_cache = RowCache::default();
+        store.forget_cached_values();
         let ids: Vec<_> = store.files_by_generation().iter().map(|file| file.id).collect();
         let released = self.release(place, &ids);
         self.log.discard(table.id, u64::MAX);
@@ -75,7 +75,7 @@ impl Store {
         cx: &mut Context,
     ) {
         if !files.is_empty() {
-            self.tables[place].row_cache = RowCache::default();
+            self.tables[place].forget_cached_values();
             self.after_arrival(place, &files, cx);
             cx.emit(|| StorageEvent::Added { table: self.tables[place].table.table_name(), files, imported });
         }
@@ -110,7 +110,7 @@ impl Store {
             store.flushing.clear();
             store.compactor.abandon();
             store.compactor.switched_on = None;
-            store.row_cache = RowCache::default();
+            store.forget_cached_values();
             store.metrics = Metrics::default();
             store.files.iter_mut().for_each(|file| file.key_cache = KeyCache::default());
         }

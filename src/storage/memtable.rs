@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::chunks::{Chunks, Gap};
 use super::fragment::Fragment;
+use super::sstable::Census;
 use crate::data::{Mutation, Partition, Row};
 use crate::protocol::Timestamp;
 use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition, Token};
@@ -11,6 +12,7 @@ use crate::schema::Table;
 
 /// What a row or range costs on Cassandra's heap beyond its data, roughly.
 const OBJECT_OVERHEAD: u64 = 200;
+const MOST_CELLS_RECOUNTED: usize = 256;
 
 /// What a tombstone over many rows hides stays here until the flush, as it does in Cassandra.
 #[derive(Clone, Default)]
@@ -23,6 +25,35 @@ pub struct Memtable {
     /// Rows and wider tombstones written.
     pub operations: u64,
     pub min_timestamp: Option<Timestamp>,
+    pub counts: Counts,
+}
+
+/// What a [`Census`] would find, kept up to date as writes merge.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub rows: u64,
+    pub tombstones: u64,
+}
+
+impl Counts {
+    fn of_row(row: &Row) -> Self {
+        let mut census = Census::default();
+        census.add_row(row);
+        Self { rows: census.rows, tombstones: census.tombstones }
+    }
+
+    fn of_head(head: &Partition) -> Self {
+        let statics = head.static_row.as_deref().map(Self::of_row).unwrap_or_default();
+        Self {
+            tombstones: statics.tombstones + (head.deletion.iter().len() + head.ranges.len()) as u64,
+            ..statics
+        }
+    }
+
+    fn replace(&mut self, old: Self, new: Self) {
+        self.rows = (self.rows + new.rows).saturating_sub(old.rows);
+        self.tombstones = (self.tombstones + new.tombstones).saturating_sub(old.tombstones);
+    }
 }
 
 #[derive(Clone)]
@@ -64,27 +95,41 @@ impl Slot {
         self.token == key.token && self.key().bytes == key.bytes
     }
 
-    fn absorb(&mut self, update: &Partition, table: &Table) {
+    fn absorb(&mut self, update: &Partition, table: &Table, counts: &mut Counts) {
         if let Content::Single(first) = &self.content {
             let mut merged = Merged { head: Partition::new(update.key.clone()), rows: Chunks::default() };
-            merged.absorb(&first.partition, table);
+            merged.absorb(&first.partition, table, &mut Counts::default());
             self.content = Content::Merged(Rc::new(merged));
         }
         if let Content::Merged(merged) = &mut self.content {
-            Rc::make_mut(merged).absorb(update, table);
+            Rc::make_mut(merged).absorb(update, table, counts);
         }
     }
 }
 
 impl Merged {
-    fn absorb(&mut self, update: &Partition, table: &Table) {
+    fn absorb(&mut self, update: &Partition, table: &Table, counts: &mut Counts) {
+        let before = Counts::of_head(&self.head);
         self.head.absorb_head(update, table);
+        counts.replace(before, Counts::of_head(&self.head));
         for row in &update.rows {
             let order = |own: &Rc<Row>| table.compare_clustering(&own.clustering, &row.clustering);
             let gap = self.rows.seek(|own| order(own).is_lt());
             match self.rows.get_mut(gap).filter(|own| order(own).is_eq()) {
-                Some(own) => Row::absorb(own, row, table),
-                None => self.rows.insert(gap, row.clone()),
+                // Recounting a large collection at each append would cost too much, so it may be miscounted.
+                Some(own) if own.cells.len() > MOST_CELLS_RECOUNTED => {
+                    Row::absorb(own, row, table);
+                    counts.tombstones += Counts::of_row(row).tombstones;
+                }
+                Some(own) => {
+                    let before = Counts::of_row(own);
+                    Row::absorb(own, row, table);
+                    counts.replace(before, Counts::of_row(own));
+                }
+                None => {
+                    self.rows.insert(gap, row.clone());
+                    counts.replace(Counts::default(), Counts::of_row(row));
+                }
             }
         }
     }
@@ -110,11 +155,14 @@ impl Memtable {
         });
         let gap = self.gap_before(&update.key);
         if let Some(slot) = self.slots.get_mut(gap).filter(|slot| slot.is_for(&update.key)) {
-            slot.absorb(update, table);
+            slot.absorb(update, table, &mut self.counts);
             return true;
         }
         self.slots.insert(gap, Slot { token: update.key.token, content: Content::Single(mutation.clone()) });
         self.partitions += 1;
+        for counts in update.rows.iter().map(|row| Counts::of_row(row)).chain([Counts::of_head(update)]) {
+            self.counts.replace(Counts::default(), counts);
+        }
         false
     }
 

@@ -66,6 +66,7 @@ pub struct Wake {
 /// A job that has been overtaken, by a crash or a TRUNCATE, does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
+    FlushIfFull,
     FinishFlush(TableId, TaskId),
     /// `memtable_flush_period_in_ms` has passed since the first write to this memtable.
     PeriodicFlush(TableId, TaskId),

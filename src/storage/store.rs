@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::cache::CounterCache;
 use super::commit_log::CommitLog;
 use super::disk::Disk;
 use super::explain::chip;
@@ -88,28 +89,36 @@ impl Store {
             merged,
             row_cache_evicted,
         });
-        self.flush_if_full(cx);
+        if self.due_flush(cx.settings).is_some() {
+            cx.wake(0, Job::FlushIfFull);
+        }
     }
 
     /// Leads a counter write: reads this node's shards, adds the deltas to them and applies the
     /// result. That is safe to apply twice, so it is what the other replicas are sent.
     pub fn apply_counter(&mut self, deltas: &Mutation, cx: &mut Context) -> Mutation {
         let mut mutation = deltas.clone();
-        let Mutation { table, partition } = &mut mutation;
-        let names = RowSelection::Names(partition.rows.iter().map(|row| row.clustering.clone()).collect());
-        let current = self.peek_rows(table, &partition.key, &names);
-        let claim = |row: &mut Rc<Row>, current: Option<&Rc<Row>>| {
-            for cell in Rc::make_mut(row).cells.iter_mut().filter(|cell| !cell.is_tombstone()) {
-                let shards =
-                    current.and_then(|row| row.version_of(cell, table)).map_or(&[][..], |old| &old.value);
-                cell.value = counter::increment(shards, &cell.value, self.node, cx.now.0);
+        let Some(place) = self.open(&deltas.table) else { return mutation };
+        let (store, Mutation { table, partition }) = (&mut self.tables[place], &mut mutation);
+        let statics = partition.static_row.iter_mut().map(|row| (row, true));
+        for (row, is_static) in statics.chain(partition.rows.iter_mut().map(|row| (row, false))) {
+            let Row { clustering, cells, .. } = Rc::make_mut(row);
+            for cell in cells.iter_mut().filter(|cell| !cell.is_tombstone()) {
+                let name = CounterCache::name(&partition.key, clustering, cell.column);
+                let shards = store.counter_cache.get(&name).or_else(|| {
+                    let slice = if is_static { Slice::around(&[]) } else { Slice::of(clustering.clone()) };
+                    let current = store.pieces(&partition.key).merged(&slice, table);
+                    let row = if is_static { current.static_row.as_ref() } else { current.rows.first() };
+                    Some(row?.version_of(cell, table)?.value.clone())
+                });
+                cell.value = counter::increment(
+                    shards.as_deref().unwrap_or_default(),
+                    &cell.value,
+                    self.node,
+                    cx.now.0,
+                );
+                store.counter_cache.insert(name, cell.value.clone());
             }
-        };
-        if let Some(row) = &mut partition.static_row {
-            claim(row, current.as_ref().and_then(|current| current.static_row.as_ref()));
-        }
-        for row in &mut partition.rows {
-            claim(row, current.as_ref().and_then(|current| current.row(&row.clustering, table)));
         }
         self.apply(&Rc::new(mutation.clone()), true, cx);
         mutation
@@ -120,6 +129,7 @@ impl Store {
             return;
         }
         match job {
+            Job::FlushIfFull => self.flush_if_full(cx),
             Job::FinishFlush(table, id) => self.finish_flushes_through(table, id, cx),
             Job::PeriodicFlush(table, id) => self.flush_if_still(table, id, cx),
             Job::ChooseCompaction(table) => self.choose_compaction(table, cx),

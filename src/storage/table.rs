@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::TaskId;
 use super::amplification::History;
-use super::cache::{KeyCache, RowCache};
+use super::cache::{CounterCache, KeyCache, RowCache};
 use super::compaction::Compactor;
 use super::disk::{Disk, Link};
 use super::fragment::{Pieces, Run, Walk};
@@ -28,6 +28,7 @@ pub struct TableStore {
     pub files: Vec<LiveFile>,
     pub compactor: Compactor,
     pub row_cache: RowCache,
+    pub(super) counter_cache: CounterCache,
     pub metrics: Metrics,
     pub history: History,
     pub(super) last_read: Option<Trace>,
@@ -110,6 +111,7 @@ impl TableStore {
             files: Vec::new(),
             compactor: Compactor::default(),
             row_cache: RowCache::default(),
+            counter_cache: CounterCache::default(),
             metrics: Metrics::default(),
             history: History::default(),
             last_read: None,
@@ -141,6 +143,12 @@ impl TableStore {
     pub(super) fn take_memtable(&mut self) -> Memtable {
         self.memtable_id = self.next_task();
         std::mem::take(&mut self.memtable)
+    }
+
+    /// For when data has come or gone by another way than a write.
+    pub(super) fn forget_cached_values(&mut self) {
+        self.row_cache = RowCache::default();
+        self.counter_cache = CounterCache::default();
     }
 
     /// Newest first.

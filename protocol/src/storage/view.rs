@@ -242,8 +242,6 @@ pub struct Amplification {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableHistory {
-    /// Without their chips, densities and Bloom bits.
-    pub files: Vec<FileView>,
     pub table: TableName,
     pub strategy: StrategyView,
     pub history: Vec<Amplification>,

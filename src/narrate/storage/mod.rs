@@ -44,18 +44,13 @@ pub fn caption(node: NodeId, events: &[&StorageEvent]) -> Option<Caption> {
         }
         StorageEvent::Added { table, files, imported } => snapshot::added(node, table, files, *imported),
     };
-    for event in events.iter().filter(|event| weight(event) < weight(main)).take(8) {
-        match (main, event) {
-            (StorageEvent::Memorized { .. }, StorageEvent::FlushStarted { reason, .. }) => {
-                caption.detail += &format!(" A flush begins: {reason}.");
-            }
-            (_, StorageEvent::FlushFinished { files, .. }) if !files.is_empty() => {
-                caption.detail += &format!(" The memtable was flushed to {}.", names(files));
-                break;
-            }
-            _ => {}
+    let flushed = events.iter().find_map(|event| match event {
+        StorageEvent::FlushFinished { files, .. } if weight(event) < weight(main) && !files.is_empty() => {
+            Some(files)
         }
-    }
+        _ => None,
+    });
+    caption.detail.extend(flushed.map(|files| format!(" The memtable was flushed to {}.", names(files))));
     Some(caption)
 }
 

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::protocol::{Seconds, Timestamp};
 use crate::ring::{KeyRange, PartitionKey};
 use crate::schema::{Column, Table};
+use crate::storage::explain::columns_ever;
 use crate::storage::fragment::Fragment;
 use crate::types::CqlType;
 
@@ -171,11 +172,8 @@ impl Dumper<'_> {
             fields.push(("liveness_info", Json::line(liveness)));
         }
         fields.extend(row.deletion.map(|deletion| self.deletion(deletion)));
-        let columns = || {
-            self.table.columns.iter().chain(self.table.dropped_columns.iter().map(|dropped| &dropped.column))
-        };
         let mut ordered: Vec<&Column> = Vec::new();
-        for column in columns() {
+        for column in columns_ever(self.table) {
             let rank = |column: &Column| (column.ty.is_multi_cell(), column.name.clone());
             if !row.cells_of(column.id).is_empty() || row.column_deletion(column.id).is_some() {
                 ordered.insert(ordered.partition_point(|other| rank(other) < rank(column)), column);

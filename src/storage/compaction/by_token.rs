@@ -7,7 +7,6 @@ use super::{Extra, Plan};
 use crate::protocol::storage::{CompactionReason, FileId};
 use crate::ring::{KeyRange, Token};
 use crate::schema::TableId;
-use crate::storage::cache::RowCache;
 use crate::storage::{Context, Job, Store, TableStore};
 
 impl TableStore {
@@ -32,7 +31,7 @@ impl Store {
     pub fn cleanup(&mut self, table: TableId, keep: &dyn Fn(Token) -> bool, cx: &mut Context) {
         let Some(place) = self.place(table) else { return };
         self.flush_at_once(table, cx);
-        self.tables[place].row_cache = RowCache::default();
+        self.tables[place].forget_cached_values();
         for id in self.tables[place].interrupt_compaction(cx) {
             if self.tables[place].has_token(id, &|token| !keep(token)) {
                 let plan = self.tables[place].plan_for_file(id, CompactionReason::Cleanup, cx);

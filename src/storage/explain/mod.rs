@@ -9,7 +9,7 @@ use crate::data::{Bound, Slice};
 use crate::protocol::storage::{Chip, FileId, PartitionView, Place};
 use crate::protocol::{NodeId, Seconds};
 use crate::ring::{PartitionKey, Partitioner};
-use crate::schema::Table;
+use crate::schema::{Column, Table};
 use trial::{Side, Trial};
 
 /// One node's pieces of a partition.
@@ -73,27 +73,49 @@ pub fn partition(copies: &[Copy], page: &Page, now: Seconds, partitioner: Partit
     PartitionView { key: table.key_label(key, partitioner), rows, offset: page.offset, more }
 }
 
+/// The columns that a file may have cells of: those of today, and those dropped.
+pub fn columns_ever(table: &Table) -> Vec<&Column> {
+    let mut columns: Vec<&Column> = table.columns.iter().collect();
+    for dropped in table.dropped_columns.iter().map(|dropped| &dropped.column) {
+        if columns.iter().all(|column| column.id != dropped.id) {
+            columns.push(dropped);
+        }
+    }
+    columns
+}
+
 /// A slice as the conditions of a WHERE clause.
 pub fn slice_text(slice: &Slice, table: &Table) -> String {
     let shared = slice.start.prefix.iter().zip(&slice.end.prefix).take_while(|(a, b)| a == b).count();
-    let condition = |column: usize, operator: &str, bound: &Bound| {
-        let own = &table.clustering()[column];
-        format!("{} {operator} {}", quote_name(&own.name), own.ty.literal(&bound.prefix[column]))
+    let condition = |places: std::ops::Range<usize>, operator: &str, bound: &Bound| {
+        let parts = table.clustering()[places.clone()].iter().zip(&bound.prefix[places]);
+        let (names, values): (Vec<_>, Vec<_>) =
+            parts.map(|(own, value)| (quote_name(&own.name), own.ty.literal(value))).unzip();
+        let (open, close) = if names.len() > 1 { ("(", ")") } else { ("", "") };
+        format!("{open}{}{close} {operator} {open}{}{close}", names.join(", "), values.join(", "))
     };
-    let mut conditions: Vec<_> = (0..shared).map(|column| condition(column, "=", &slice.start)).collect();
+    let mut conditions: Vec<_> =
+        (0..shared).map(|place| condition(place..place + 1, "=", &slice.start)).collect();
     for (bound, is_start) in [(&slice.start, true), (&slice.end, false)] {
-        for column in shared..bound.prefix.len() {
-            let inclusive = column + 1 < bound.prefix.len() || bound.after != is_start;
-            let operator = match (is_start != table.clustering()[column].descending, inclusive) {
-                (true, true) => ">=",
-                (true, false) => ">",
-                (false, true) => "<=",
-                (false, false) => "<",
-            };
-            conditions.push(condition(column, operator, bound));
+        if bound.prefix.len() > shared {
+            conditions.push(condition(
+                shared..bound.prefix.len(),
+                operator(bound, is_start, &table.clustering()[shared]),
+                bound,
+            ));
         }
     }
     conditions.join(" AND ")
+}
+
+/// How a column's value compares with the start or the end of a slice.
+pub(super) fn operator(bound: &Bound, is_start: bool, column: &Column) -> &'static str {
+    match (is_start != column.descending, bound.after != is_start) {
+        (true, true) => ">=",
+        (true, false) => ">",
+        (false, true) => "<=",
+        (false, false) => "<",
+    }
 }
 
 /// What one piece holds, in brief.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::slice_text;
+use super::{columns_ever, slice_text};
 use crate::data::{
     Cell, Deletion, Life, Marker, Partition, RangeTombstone, Row, Slice, counter, range_covering,
 };
@@ -114,10 +114,9 @@ impl Trial<'_> {
         let cells = rows.iter().flat_map(|row| row.cells.iter().take(MOST_CELLS)).cloned().collect();
         let mut union = Row { cells, ..Row::default() };
         union.normalize(self.table);
-        let dropped = self.table.dropped_columns.iter().map(|dropped| &dropped.column);
-        for column in self.table.columns.iter().chain(dropped) {
-            let exists = self.table.column_by_id(column.id).is_some();
-            let deletion = |side: &Side| row_of(side)?.column_deletion(column.id).filter(|_| exists);
+        for column in columns_ever(self.table) {
+            let counts = |own: &Deletion| self.table.keeps(column.id, own.timestamp);
+            let deletion = |side: &Side| row_of(side)?.column_deletion(column.id).filter(counts);
             let cover =
                 self.deletions(&deletion, TombstoneKind::Collection, &column.name, cover, &mut versions);
             for cell in union.cells_of(column.id) {
@@ -152,9 +151,9 @@ impl Trial<'_> {
                     || !is_counter
                     || !merged.as_ref().is_some_and(adds_a_shard)
             });
-            let fate = match self.table.column_by_id(column.id) {
-                Some(_) => self.fate(side, stamp, as_deletion(cell.timestamp, cell.life), loss, cover),
-                None => Fate::ColumnDropped,
+            let fate = match self.table.keeps(column.id, cell.timestamp) {
+                true => self.fate(side, stamp, as_deletion(cell.timestamp, cell.life), loss, cover),
+                false => Fate::ColumnDropped,
             };
             let name = match cell.path_label(&column.ty) {
                 Some(path) => format!("{}[{}]", column.name, shorten(path)),

@@ -58,18 +58,23 @@ fn look_up(
 ) -> (FileVerdict, Option<usize>) {
     let (sstable, table) = (&file.sstable, &command.table);
     let touches = |covered: &Slice| slices.iter().any(|slice| slice.intersection(covered, table).is_some());
-    // The file does not say whether its tombstones include one over this whole partition.
-    let must_open = sstable.stats.census.has_mortals() || !table.statics().is_empty();
-    if !must_open && !sstable.stats.covered.as_ref().is_some_and(touches) {
+    let misses = table.statics().is_empty() && !sstable.stats.covered.as_ref().is_some_and(touches);
+    // A file does not say whether its tombstones include one over this whole partition.
+    if misses && !sstable.stats.census.has_mortals() {
         return (FileVerdict::OutsideClusteringRange, None);
     }
     if !sstable.bloom.may_hold(hash) {
         return (FileVerdict::BloomSaysNo, None);
     }
-    match sstable.find(key) {
-        Some(number) => (FileVerdict::Read { key_cache: file.key_cache.contains(number) }, Some(number)),
-        None => (FileVerdict::FalsePositive, None),
-    }
+    let found = sstable.find(key);
+    let verdict = match found {
+        None => FileVerdict::FalsePositive,
+        Some(number) if misses && sstable.fragment(number).deletion().is_none() => {
+            FileVerdict::OutsideClusteringRange
+        }
+        Some(number) => FileVerdict::Read { key_cache: file.key_cache.contains(number) },
+    };
+    (verdict, found)
 }
 
 fn queried<'a>(command: &'a ReadCommand, columns: &'a [Column]) -> impl Iterator<Item = &'a Column> {
@@ -91,7 +96,7 @@ fn is_answered(pieces: &Pieces, command: &ReadCommand, names: &[Slice], newest: 
         return false;
     }
     let table = &*command.table;
-    let head = pieces.head(&Slice::around(names), table);
+    let head = pieces.head(&Slice::around(&[]), table);
     let has_all = |row: Option<&Row>, columns| {
         let is_newer = |column: &Column| {
             row.is_some_and(|row| row.cells_of(column.id).iter().any(|cell| cell.timestamp > newest))
@@ -102,6 +107,7 @@ fn is_answered(pieces: &Pieces, command: &ReadCommand, names: &[Slice], newest: 
         |deletion: Option<Deletion>| deletion.is_some_and(|deletion| deletion.timestamp > newest);
     has_all(head.static_row.as_deref(), table.statics())
         && names.iter().all(|name| {
+            let head = pieces.head(name, table);
             let row = pieces.rows(&head, name, false, table).next();
             // Without a live marker, an older cell of another column may be what keeps the row alive.
             let marker = row.as_ref().and_then(|row| row.marker);

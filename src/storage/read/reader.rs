@@ -12,6 +12,20 @@ use crate::storage::cache::CachedRows;
 use crate::storage::fragment::Pieces;
 use crate::storage::purge::{gc_before, purge_head, purge_row};
 
+const FIRST_STRIDE: usize = 4;
+
+/// A read's way through one partition.
+struct Pass {
+    /// What will be sent, with its rows in the order read.
+    partition: Partition,
+    /// The live part of the static row.
+    statics: Option<Rc<Row>>,
+    last: Option<Rc<Row>>,
+    matched: u32,
+    has_live_rows: bool,
+    cut_short: bool,
+}
+
 pub struct Reader<'a> {
     pub command: &'a ReadCommand,
     pub window: &'a ReadWindow,
@@ -86,57 +100,87 @@ impl<'a> Reader<'a> {
 
     /// Adds one partition to the response.
     pub fn read(&mut self, pieces: &Pieces, slices: &[Slice]) {
-        let (table, now, gc_before) = (&*self.command.table, self.command.now, self.gc_before);
-        // A tombstone past its grace still hides what it covers, but is neither sent nor counted.
-        let mut is_stale = |deletion: Deletion| deletion.at < gc_before;
-        let head = pieces.head(&Slice::around(slices), table);
-        let mut partition = purge_head(&head, now, &mut is_stale);
+        let (table, now) = (&*self.command.table, self.command.now);
+        let head = pieces.head(&Slice::around(&[]), table);
+        let partition = purge_head(&head, now, &mut self.is_stale());
         partition.static_row.iter().for_each(|row| self.count(row));
         let statics = partition.static_row.clone().and_then(|row| row.live(now));
-        // Replicas that must be reconciled cannot each know which rows come first.
-        let own_limit = self.command.per_partition_limit.filter(|_| !self.window.keep_unmatched);
-        let (matched_before, mut last, mut has_live_rows, mut cut_short) = (self.matched, None, false, false);
-        'slices: for number in 0..slices.len() {
+        let mut pass =
+            Pass { partition, statics, last: None, matched: 0, has_live_rows: false, cut_short: false };
+        let has_ranges = pieces.fragments.iter().any(|(_, fragment)| fragment.has_ranges());
+        for number in 0..slices.len() {
             let slice = &slices[if self.command.reversed { slices.len() - 1 - number } else { number }];
-            for row in pieces.rows(&head, slice, self.command.reversed, table) {
-                let Some(row) = purge_row(row, now, &mut is_stale) else { continue };
-                self.count(&row);
-                let is_live = row.is_live(now);
-                let matches = is_live && self.matches(&head.key, statics.as_deref(), Some(&row));
-                has_live_rows |= is_live;
-                self.matched += u32::from(matches);
-                if matches || self.window.keep_unmatched || !is_live && self.command.filter.is_none() {
-                    partition.rows.push(row.clone());
-                }
-                let last = last.insert(row);
-                if self.matched >= self.window.limit {
-                    self.response.stopped_at = Some((head.key.clone(), Some(last.clustering.clone())));
-                }
-                cut_short =
-                    self.is_done() || own_limit.is_some_and(|limit| self.matched - matched_before >= limit);
-                if cut_short {
-                    break 'slices;
-                }
+            if has_ranges {
+                self.read_in_strides(pieces, slice, &mut pass);
+            } else {
+                self.read_rows(pieces, &head, slice, &mut pass);
+            }
+            if pass.cut_short {
+                break;
             }
         }
-        if !has_live_rows && statics.is_some() {
+        let Pass { mut partition, statics, last, .. } = pass;
+        if !pass.has_live_rows && statics.is_some() {
             self.count_static_only(&head.key, statics.as_deref(), slices);
         }
-        if !partition.ranges.is_empty() {
+        if has_ranges {
             let passed =
-                last.as_ref().filter(|_| cut_short).map(|last| self.cut(slices, &last.clustering, true));
+                last.as_ref().filter(|_| pass.cut_short).map(|last| self.cut(slices, &last.clustering, true));
             self.keep_ranges_within(&mut partition, passed.as_deref().unwrap_or(slices));
         }
-        self.reached = Some((head.key, last));
-        self.add(partition);
-    }
-
-    fn add(&mut self, mut partition: Partition) {
         if self.command.reversed {
             partition.rows.reverse();
         }
-        if !partition.is_empty() {
-            self.response.partitions.push(partition);
+        self.reached = Some((head.key, last));
+        self.response.partitions.extend(Some(partition).filter(|partition| !partition.is_empty()));
+    }
+
+    /// A tombstone past its grace still hides what it covers, but is neither sent nor counted.
+    fn is_stale(&self) -> impl FnMut(Deletion) -> bool + use<> {
+        let gc_before = self.gc_before;
+        move |deletion| deletion.at < gc_before
+    }
+
+    /// Fetches range tombstones only a little way ahead of the rows, since the read may stop early.
+    fn read_in_strides(&mut self, pieces: &Pieces, slice: &Slice, pass: &mut Pass) {
+        let (table, now) = (&*self.command.table, self.command.now);
+        let (mut rest, mut stride) = (Some(slice.clone()), FIRST_STRIDE);
+        while let Some(mut stretch) = rest.take().filter(|_| !pass.cut_short) {
+            if let Some(row) = pieces.raw_rows(&stretch, self.command.reversed, table).nth(stride) {
+                let whole = [stretch.clone()];
+                rest = self.cut(&whole, &row.clustering, false).pop();
+                stretch = self.cut(&whole, &row.clustering, true).pop().unwrap_or(stretch);
+            }
+            let head = Partition { static_row: None, ..pieces.head(&stretch, table) };
+            pass.partition.absorb_head(&purge_head(&head, now, &mut self.is_stale()), table);
+            self.read_rows(pieces, &head, &stretch, pass);
+            stride *= 2;
+        }
+    }
+
+    fn read_rows(&mut self, pieces: &Pieces, head: &Partition, slice: &Slice, pass: &mut Pass) {
+        let (command, window) = (self.command, self.window);
+        // Replicas that must be reconciled cannot each know which rows come first.
+        let own_limit = command.per_partition_limit.filter(|_| !window.keep_unmatched).unwrap_or(u32::MAX);
+        for row in pieces.rows(head, slice, command.reversed, &command.table) {
+            let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
+            self.count(&row);
+            let is_live = row.is_live(command.now);
+            let matches = is_live && self.matches(&head.key, pass.statics.as_deref(), Some(&row));
+            pass.has_live_rows |= is_live;
+            pass.matched += u32::from(matches);
+            self.matched += u32::from(matches);
+            if matches || window.keep_unmatched || !is_live && command.filter.is_none() {
+                pass.partition.rows.push(row.clone());
+            }
+            if self.matched >= window.limit {
+                self.response.stopped_at = Some((head.key.clone(), Some(row.clustering.clone())));
+            }
+            pass.last = Some(row);
+            pass.cut_short = self.is_done() || pass.matched >= own_limit;
+            if pass.cut_short {
+                return;
+            }
         }
     }
 

@@ -1,15 +1,17 @@
 //! What Cassandra says of a read that waded through too many tombstones.
 
+use std::collections::BTreeSet;
+
 use super::reader::Reader;
 use crate::Bytes;
 use crate::cql::quote_name;
-use crate::data::{Keys, ReadCommand, ReadResponse, ReadWindow, RowSelection};
+use crate::data::{Keys, ReadCommand, ReadResponse, ReadWindow, RowSelection, Slice};
 use crate::error::{Error, Result};
 use crate::protocol::ErrorKind;
 use crate::ring::{Partitioner, RingPosition};
 use crate::schema::Column;
 use crate::storage::Context;
-use crate::storage::explain::slice_text;
+use crate::storage::explain::operator;
 
 pub fn check_tombstones(reader: Reader, cx: &Context) -> Result<ReadResponse> {
     let overwhelmed = reader.is_overwhelmed();
@@ -80,9 +82,7 @@ fn query_text(command: &ReadCommand, window: &ReadWindow, partitioner: Partition
             conditions.push(format!("{} IN ({})", wrap(names(table.clustering())), rows.join(", ")));
         }
         RowSelection::Slices(slices) => {
-            let slices: Vec<_> =
-                slices.iter().filter(|slice| !slice.is_all()).map(|slice| slice_text(slice, table)).collect();
-            conditions.extend((!slices.is_empty()).then(|| slices.join(" OR ")));
+            conditions.extend(table.clustering().iter().flat_map(|column| column_conditions(column, slices)));
         }
     }
     conditions.extend(command.filter.iter().flat_map(|filter| filter.conditions()));
@@ -103,6 +103,32 @@ fn query_text(command: &ReadCommand, window: &ReadWindow, partitioner: Partition
         text += &format!(" PER PARTITION LIMIT {limit}");
     }
     text + " ALLOW FILTERING"
+}
+
+/// Cassandra describes slices a column at a time, which loses the sense of a tuple's bounds.
+fn column_conditions(column: &Column, slices: &[Slice]) -> Vec<String> {
+    let (name, place) = (quote_name(&column.name), column.position);
+    let (mut values, mut seen) = (Vec::new(), BTreeSet::new());
+    for slice in slices {
+        let ends = [(&slice.start, true), (&slice.end, false)];
+        match (slice.start.prefix.get(place), slice.end.prefix.get(place)) {
+            (Some(start), Some(end)) if start == end => {
+                values.extend(seen.insert(start).then(|| column.ty.literal(start)))
+            }
+            _ => {
+                let conditions = ends.into_iter().filter_map(|(bound, is_start)| {
+                    let value = column.ty.literal(bound.prefix.get(place)?);
+                    Some(format!("{name} {} {value}", operator(bound, is_start, column)))
+                });
+                return conditions.collect();
+            }
+        }
+    }
+    match values.as_slice() {
+        [] => Vec::new(),
+        [only] => vec![format!("{name} = {only}")],
+        _ => vec![format!("{name} IN ({})", values.join(", "))],
+    }
 }
 
 fn columns_text(command: &ReadCommand) -> String {

@@ -213,6 +213,10 @@ impl<'a> Packed<'a> {
         self.layout().deletion
     }
 
+    pub fn has_ranges(self) -> bool {
+        !self.layout().ranges.is_empty()
+    }
+
     /// Merges all but the rows into `head`. Of the ranges, it reads those that touch `slice`.
     pub fn add_head(self, head: &mut Partition, slice: &Slice, table: &Table) {
         let Layout { deletion, static_row, ranges, .. } = self.layout();

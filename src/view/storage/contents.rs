@@ -7,7 +7,7 @@ use crate::ring::{KeyRange, PartitionKey};
 use crate::schema::Table;
 use crate::storage::explain::{self, Page, chip};
 use crate::storage::fragment::Fragment;
-use crate::storage::memtable::Memtable;
+use crate::storage::memtable::{Counts, Memtable};
 use crate::storage::sstable::{Census, SsTable};
 use crate::storage::{LiveFile, TableStore};
 use crate::view::Scene;
@@ -31,10 +31,10 @@ impl<'a> Lister<'a> {
         Self { scene, store, superseded: Vec::new() }
     }
 
-    pub fn memtable(&mut self, source: Source, memtable: &Memtable, table: &Table) -> Contents {
-        let mut census = Census::default();
-        memtable.range(&KeyRange::ALL).for_each(|(key, fragment)| census.add(&fragment.census(&key, table)));
-        let mut contents = counts(memtable.partitions, census);
+    pub fn memtable(&mut self, source: Source, memtable: &Memtable) -> Contents {
+        let Counts { rows, tombstones } = memtable.counts;
+        let mut contents =
+            Contents { partitions: memtable.partitions, rows, tombstones, ..Contents::default() };
         if memtable.partitions <= CHIPS_PER_PAGE.into() {
             contents.chips = self.judged_chips(source, &mut memtable.range(&KeyRange::ALL));
         } else {

@@ -110,7 +110,7 @@ fn memtable(scene: &Scene, node: &Store, store: &TableStore, lister: &mut Lister
     let mut view = MemtableView { bytes: store.memtable.data_bytes, ..MemtableView::default() };
     view.fullness = node.memtable_fullness(scene.settings).min(1.0);
     for (source, memtable) in store.memtables() {
-        let contents = lister.memtable(source, memtable, &store.table);
+        let contents = lister.memtable(source, memtable);
         match source {
             Source::Flushing(file) => view.flushing.push((file, contents)),
             _ => view.contents = contents,
@@ -166,7 +166,6 @@ fn comparison(scene: &Scene, node: &Store, watched: &TableStore) -> Vec<TableHis
         node.tables.iter().filter(|store| store.table.keyspace == watched.table.keyspace).collect();
     let histories =
         stores[stores.len().saturating_sub(MOST_COMPARED_TABLES)..].iter().map(|store| TableHistory {
-            files: newest_files(store).map(|file| outline(scene, store, file)).collect(),
             table: store.table.table_name(),
             strategy: strategy(scene, store),
             history: store.history.points.to_vec(),

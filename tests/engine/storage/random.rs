@@ -18,6 +18,7 @@ use ringlab::settings::Settings;
 use ringlab::shell::Session;
 use ringlab::storage::archive::{self, Archive};
 use ringlab::storage::compaction::Request;
+use ringlab::storage::sstable::Census;
 use ringlab::storage::{Context, Job, Snapshot, Store, explain};
 use ringlab::types::number::integer;
 use ringlab::{Bytes, Rng};
@@ -348,6 +349,15 @@ impl Rig {
     fn check_files(&self) {
         let Some(store) = self.store.table(self.table.id) else { return };
         assert_eq!(self.store.disk.bytes_used, store.live_bytes());
+        let mut census = Census::default();
+        store
+            .memtable
+            .range(&KeyRange::ALL)
+            .for_each(|(key, fragment)| census.add(&fragment.census(&key, &self.table)));
+        assert_eq!(
+            (store.memtable.counts.rows, store.memtable.counts.tombstones),
+            (census.rows, census.tombstones)
+        );
         for (place, file) in store.files.iter().enumerate().filter(|(_, file)| file.level > 0) {
             let mut same_level = store.files[..place].iter().filter(|other| {
                 other.level == file.level && other.repaired_at.is_some() == file.repaired_at.is_some()

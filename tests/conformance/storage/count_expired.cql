@@ -1,0 +1,13 @@
+-- Each expired cell counts, and so does a row with only an expired marker.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, a int, b int, c int, s int static, v int, w int, tags set<int>, PRIMARY KEY (k, a, b, c));
+-- A thousand tombstones, so that one more brings a warning with the count.
+UPDATE t SET v = null WHERE k = 1 AND a IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9)
+  AND b IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9) AND c IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+UPDATE t SET v = null WHERE k = 1 AND a = 10 AND b = 0 AND c = 0;
+INSERT INTO t (k, a, b, c, v, w) VALUES (1, 20, 0, 0, 1, 2) USING TTL 10;
+INSERT INTO t (k, a, b, c) VALUES (1, 21, 0, 0) USING TTL 10;
+SELECT count(*) FROM t WHERE k = 1;
+sim wait 20s
+SELECT count(*) FROM t WHERE k = 1;

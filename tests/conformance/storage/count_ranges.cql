@@ -1,0 +1,16 @@
+-- A range counts for each bound, and a bound that two share counts once.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, a int, b int, c int, s int static, v int, w int, tags set<int>, PRIMARY KEY (k, a, b, c));
+-- A thousand tombstones, so that one more brings a warning with the count.
+UPDATE t SET v = null WHERE k = 1 AND a IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9)
+  AND b IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9) AND c IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9);
+UPDATE t SET v = null WHERE k = 1 AND a = 10 AND b = 0 AND c = 0;
+DELETE FROM t WHERE k = 1 AND a = 20;
+SELECT count(*) FROM t WHERE k = 1;
+DELETE FROM t WHERE k = 1 AND a > 20 AND a < 30;
+SELECT count(*) FROM t WHERE k = 1;
+nodetool flush ks t
+SELECT count(*) FROM t WHERE k = 1;
+SELECT * FROM t WHERE k = 1 AND a <= 20;
+SELECT * FROM t WHERE k = 1 AND a < 25;

@@ -1,0 +1,14 @@
+-- An overlapping file with older live data keeps an expired file.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int PRIMARY KEY, v text) WITH gc_grace_seconds = 60
+  AND compaction = {'class': 'TimeWindowCompactionStrategy', 'compaction_window_unit': 'HOURS', 'compaction_window_size': 1};
+INSERT INTO t (k, v) VALUES (1, 'a');
+INSERT INTO t (k, v) VALUES (3, 'b');
+nodetool flush ks t
+sim wait 1h
+INSERT INTO t (k, v) VALUES (2, 'c') USING TTL 60;
+nodetool flush ks t
+sim wait 2h
+nodetool enableautocompaction ks t
+sstabledump -e ks.t
