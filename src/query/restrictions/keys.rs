@@ -21,12 +21,12 @@ impl Restrictions<'_> {
             if within.as_ref().is_some_and(excludes) {
                 continue;
             }
-            let key = partition_key(&values, self.table, partitioner).map_err(|error| {
-                // A read looks at its rows before it looks at the length of a key.
-                let of_rows = if self.purpose.is_write() { None } else { self.rows().err() };
-                of_rows.unwrap_or(error.at(self.on_key()[0].span))
-            })?;
-            keys.push(key);
+            match partition_key(&values, self.table, partitioner) {
+    Ok(key) => keys.push(key),
+    // A read looks at its rows before it looks at the length of a key.
+    Err(_) if !self.purpose.is_write() && self.slices()?.is_empty() => {}
+    Err(error) => return Err(error.at(self.on_key()[0].span)),
+}
         }
         Ok(keys)
     }

@@ -4,7 +4,7 @@ mod builder;
 mod grouping;
 mod nearest;
 mod ordering;
-mod statics;
+mod clause;
 
 use std::rc::Rc;
 
@@ -16,7 +16,7 @@ use self::grouping::Grouping;
 use self::nearest::Nearest;
 use super::filter::Filter;
 use super::restrictions::{Purpose, Restrictions, check_product};
-use super::selection::Selection;
+use self::clause::SelectClause;
 use super::term::{self, Receiver};
 use super::{Context, Plan, SelectPlan, Source, advice, consistency, system, views};
 use crate::cql::ast::{Select, Term};
@@ -28,8 +28,7 @@ use crate::types::{CqlType, number};
 
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
-    let selection = Selection::new(select, table, cx);
-    let only_statics = statics::only_statics(select, table, selection.as_ref().err())?;
+    let SelectClause { selection, only_statics } = SelectClause::read(select, table, cx)?;
     let orderings = ordering::read(&select.order_by, table)?;
     let purpose = Purpose::Select { allow_filtering: select.allow_filtering };
     let mut clause = Restrictions::read(&select.relations, table, purpose, select.span, cx)?;

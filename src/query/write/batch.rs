@@ -120,7 +120,7 @@ fn check_size(plan: &WritePlan, logged: bool, cx: &mut Context) -> Result<()> {
         return Ok(());
     }
     let tables = || table_list(plan.mutations.iter().map(|mutation| &*mutation.table));
-    let size: u64 = plan.mutations.iter().map(|mutation| mutation.partition.data_size()).sum();
+    let size: u64 = plan.mutations.iter().map(|mutation| mutation.data_size()).sum();
     let (warn, fail) = (cx.settings.batch_size_warn_threshold.0, cx.settings.batch_size_fail_threshold.0);
     if size > warn && size > fail {
         return Err(Error::invalid("Batch too large").hint(format!(
