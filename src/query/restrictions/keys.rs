@@ -22,11 +22,11 @@ impl Restrictions<'_> {
                 continue;
             }
             match partition_key(&values, self.table, partitioner) {
-    Ok(key) => keys.push(key),
-    // A read looks at its rows before it looks at the length of a key.
-    Err(_) if !self.purpose.is_write() && self.slices()?.is_empty() => {}
-    Err(error) => return Err(error.at(self.on_key()[0].span)),
-}
+                Ok(key) => keys.push(key),
+                // A read looks at its rows before it looks at the length of a key.
+                Err(_) if !self.purpose.is_write() && self.slices()?.is_empty() => {}
+                Err(error) => return Err(error.at(self.on_key()[0].span)),
+            }
         }
         Ok(keys)
     }

@@ -23,9 +23,11 @@ impl SelectClause {
         let mut selection = Selection::new(select, table, cx);
         let mut unresolved = None;
         if selection.is_err() {
-            unresolved = select.selectors.iter().enumerate().find_map(|(place, selector)| {
-                Some((place, resolve(selector, select, table, cx).err()?))
-            });
+            unresolved = select
+                .selectors
+                .iter()
+                .enumerate()
+                .find_map(|(place, selector)| Some((place, resolve(selector, select, table, cx).err()?)));
         }
         let (mut any_static, mut any_of_row) = (false, false);
         for (place, selector) in select.selectors.iter().enumerate() {
@@ -52,7 +54,14 @@ impl SelectClause {
 /// Fails if one selector has a name, or a call, that means nothing.
 fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<()> {
     const OF_RESOLVING: [&str; 8] = [
-        "Undefined column", "Unknown ", "Invalid call", "Invalid number of arguments", "Type error", "Ambiguous ", "Function ", "the '",
+        "Undefined column",
+        "Unknown ",
+        "Invalid call",
+        "Invalid number of arguments",
+        "Type error",
+        "Ambiguous ",
+        "Function ",
+        "the '",
     ];
     let alone = Select {
         selectors: vec![selector.clone()],
@@ -65,7 +74,8 @@ fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Con
         ..*select
     };
     let is_of_resolving = |error: &Error| {
-        OF_RESOLVING.iter().any(|start| error.message.starts_with(start)) && !error.message.contains("system.cast_as_")
+        OF_RESOLVING.iter().any(|start| error.message.starts_with(start))
+            && !error.message.contains("system.cast_as_")
     };
     Selection::new(&alone, table, cx).err().filter(is_of_resolving).map_or(Ok(()), Err)
 }

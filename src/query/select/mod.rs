@@ -1,10 +1,10 @@
 //! `SELECT`: which partitions and rows to read, and a [`ResultBuilder`] to shape what comes back.
 
 mod builder;
+mod clause;
 mod grouping;
 mod nearest;
 mod ordering;
-mod clause;
 
 use std::rc::Rc;
 
@@ -12,11 +12,11 @@ pub use builder::ResultBuilder;
 pub use nearest::check_vector;
 
 use self::builder::{Shape, Sort};
+use self::clause::SelectClause;
 use self::grouping::Grouping;
 use self::nearest::Nearest;
 use super::filter::Filter;
 use super::restrictions::{Purpose, Restrictions, check_product};
-use self::clause::SelectClause;
 use super::term::{self, Receiver};
 use super::{Context, Plan, SelectPlan, Source, advice, consistency, system, views};
 use crate::cql::ast::{Select, Term};

@@ -206,8 +206,12 @@ fn clause<'t>(
     let tests_regulars = condition.is_some_and(|own| own.tests(ColumnKind::Regular));
     let mut clause = Restrictions::read(&statement.relations, table, purpose, statement.span, cx)?;
     clause.check(!changes.touches_regulars && !tests_regulars)?;
-    if condition.is_some() && !table.is_counter() && !clause.names_rows() && (changes.touches_regulars || tests_regulars) {
-check_unstamped(statement)?;
+    if condition.is_some()
+        && !table.is_counter()
+        && !clause.names_rows()
+        && (changes.touches_regulars || tests_regulars)
+    {
+        check_unstamped(statement)?;
         let aim = if changes.touches_regulars { "delete" } else { "use IF condition on" };
         let rule = "DELETE statements must restrict all PRIMARY KEY columns with equality relations";
         return Err(Error::invalid(format!("{rule} in order to {aim} non static columns")).hint(format!(
