@@ -46,7 +46,8 @@ const FIRST_RESULTS: Record<string, (page: Page) => Promise<unknown>> = {
   async "sql.js"(page) {
     await page.goto(site.url);
     await page.addScriptTag({ url: "/node_modules/sql.js/dist/sql-wasm.js" });
-    await page.evaluate(`initSqlJs().then(({ Database }) => new Database().exec("SELECT 1"))`);
+    const options = `{ locateFile: (file) => "/node_modules/sql.js/dist/" + file }`;
+    await page.evaluate(`initSqlJs(${options}).then(({ Database }) => new Database().exec("SELECT 1"))`);
   },
   async PGlite(page) {
     await page.goto(site.url);

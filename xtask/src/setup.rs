@@ -21,7 +21,7 @@ pub fn npm_packages(sh: &Shell) -> Result<()> {
         let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
         cmd!(sh, "{npm} ci")
             .run()
-            .context("cannot install the npm packages; Node 20.19 or later is needed")?;
+            .context("cannot install the npm packages; Node 20.16 or later is needed")?;
     }
     Ok(())
 }
