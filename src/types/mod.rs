@@ -24,7 +24,7 @@ pub mod vint;
 use std::fmt;
 use std::rc::Rc;
 
-pub use json::{Json, json_key, json_key_name};
+pub use json::{Json, is_wrapped, json_key, json_key_name};
 pub use pack::Parts;
 pub use print::print_timestamp;
 
@@ -157,10 +157,11 @@ impl CqlType {
     }
 
     /// Durations have no order, so nothing that holds one can be a key or be compared with `<`.
-    /// Cassandra overlooks one inside a vector.
+    /// Cassandra overlooks one inside a vector, a set, or a map's key.
     pub fn holds_duration(&self) -> bool {
         match self {
-            Self::Vector { .. } => false,
+            Self::Vector { .. } | Self::Set { .. } => false,
+            Self::Map { value, .. } => value.holds_duration(),
             _ => *self == Self::Duration || self.inner_types().any(Self::holds_duration),
         }
     }

@@ -114,7 +114,7 @@ fn session() -> Session {
     let setup = "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; USE ks;
         CREATE TYPE place (city text);
         CREATE TABLE t (k int PRIMARY KEY, id timeuuid, name text, at timestamp, tags set<text>, home place, d decimal);
-        INSERT INTO t (k, id, d) VALUES (1, now(), 1e999999);";
+        INSERT INTO t (k, id, d) VALUES (1, now(), fromJson('\"1e999999\"'));";
     assert!(session.run(setup).iter().all(|result| result.error.is_none()));
     session
 }

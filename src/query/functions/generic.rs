@@ -112,6 +112,7 @@ fn vector_type(name: &str, arguments: &[Argument], selecting: bool) -> Result<Cq
             (_, Some(_)) if !selecting => {
                 return Err(wrong_type(name, WANTED, argument, &CqlType::Float));
             }
+            (_, Some(0)) => return Err(Error::invalid("vectors may only have positive dimensions; given 0")),
             (_, Some(length)) => dimensions.push(length as u32),
             (Some(CqlType::Vector { element, dimension }), _) if **element == CqlType::Float => {
                 dimensions.push(*dimension);

@@ -26,7 +26,7 @@ use crate::error::{Error, Result};
 use crate::protocol::{ErrorKind, Timestamp};
 use crate::ring::Partitioner;
 use crate::schema::{Similarity, Table};
-use crate::types::{CqlType, Json, number, timeuuid};
+use crate::types::{CqlType, Json, is_wrapped, number, timeuuid};
 use crate::{Bytes, Rng};
 
 const MAX_RESULT_BYTES: usize = 16 << 20;
@@ -185,11 +185,9 @@ impl Function {
                 "execution of 'system.{name}[text]' failed: Could not decode JSON string '{text}': {error}"
             ))
         })?;
-        self.returns.from_json(&json).map_err(|error| match error.kind {
-            ErrorKind::Invalid => {
-                failure(format!("org.apache.cassandra.serializers.MarshalException: {error}"))
-            }
-            _ => error,
+        self.returns.from_json(&json).map_err(|error| match is_wrapped(&error) {
+            true => failure(format!("org.apache.cassandra.serializers.MarshalException: {error}")),
+            false => error,
         })
     }
 }

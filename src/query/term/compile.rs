@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 
 use super::fit::{Fit, is_parenthesis};
 use super::resolve::{Resolutions, arguments};
-use super::text::{Text, metadata_name, qualified};
+use super::text::{Text, qualified};
 use super::{Expr, Receiver, advice, literal};
 use crate::Bytes;
-use crate::cql::ast::{CellMetadata, Term, TermKind, TypeName};
+use crate::cql::ast::{Term, TermKind, TypeName};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
 use crate::query::functions::{Accumulator, Action, Aggregate};
-use crate::query::selection::Pick;
 use crate::query::{Context, lookup};
 use crate::ring::Partitioner;
 use crate::schema::{ColumnId, Schema, Table};
@@ -62,9 +61,6 @@ impl<'a> Compiler<'a> {
     /// One item of a select clause, which has only its own type to go by.
     pub fn compile_selector(&mut self, term: &Term) -> Result<(Expr, CqlType)> {
         let ty = self.known_type(term)?;
-        if matches!(&term.kind, TermKind::Tuple(items) if items.len() == 1) {
-            return Err(self.cannot_infer(term));
-        }
         Ok((self.compile(term, Receiver::new(&"[selection]", &ty))?, ty))
     }
 
@@ -100,7 +96,9 @@ impl<'a> Compiler<'a> {
                 Ok(Expr::Column(self.table.columns.iter().take_while(|column| column.id != id).count()))
             }
             TermKind::CountRows => self.aggregate(Aggregate::Count, CqlType::Blob, None),
-            TermKind::CellMetadata(kind, of) => self.metadata(*kind, of),
+            TermKind::CellMetadata(kind, of) => {
+                Ok(Expr::Metadata(*kind, Box::new(self.compile_selector(of)?.0)))
+            }
             TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
                 self.pick(term, of)
             }
@@ -166,93 +164,6 @@ impl<'a> Compiler<'a> {
         }
         self.aggregates.push((Accumulator::new(aggregate, ty), argument));
         Ok(Expr::Aggregate(self.aggregates.len() - 1))
-    }
-
-    fn metadata(&mut self, kind: CellMetadata, of: &Term) -> Result<Expr> {
-        let (expr, _) = self.compile_selector(of)?;
-        match expr {
-            Expr::Column(index) if self.table.columns[index].is_primary_key() => {
-                let (function, name) = (metadata_name(kind), &self.table.columns[index].name);
-                Err(Error::invalid(format!("Cannot use selection function {function} on PRIMARY KEY part {name}"))
-                    .hint("Timestamps and TTLs belong to cells. The primary key only names the row, so ask about another column."))
-            }
-            _ => Ok(Expr::Metadata(kind, Box::new(expr))),
-        }
-    }
-
-    fn pick(&mut self, term: &Term, of: &Term) -> Result<Expr> {
-        let ty = self.known_type(of)?;
-        let whole = match term.kind {
-            TermKind::Field(..) => self.compile(of, Receiver::new(&"[selection]", &ty))?,
-            _ => self.compile_selector(of)?.0,
-        };
-        let name =
-            format!("{}({})", if matches!(ty, CqlType::Map { .. }) { "key" } else { "value" }, self.text(of));
-        let mut values = Self {
-            selecting: false,
-            resolutions: RefCell::default(),
-            aggregates: Vec::new(),
-            columns: Vec::new(),
-            ..*self
-        };
-        let mut key = |key: &Term| values.compile(key, Receiver::new(&name, ty.path_type()));
-        let pick = match (&term.kind, &ty) {
-            (TermKind::Element(_, element), _) => Pick::Element(key(element)?),
-            (TermKind::Slice { from, to, .. }, _) => Pick::Slice(
-                from.as_deref().map(&mut key).transpose()?,
-                to.as_deref().map(&mut key).transpose()?,
-            ),
-            (TermKind::Field(_, field), CqlType::User { definition, .. }) => {
-                Pick::Field(definition.field_index(field).unwrap_or_default())
-            }
-            _ => return Err(self.cannot_infer(term)),
-        };
-        Ok(Expr::Pick(Box::new(whole), ty, Box::new(pick)))
-    }
-
-    /// The type of a field, an element or a slice `of` a value of type `ty`.
-    pub(super) fn picked_type(&self, term: &Term, of: &Term, ty: CqlType) -> Result<CqlType> {
-        let list_refusal = |what| {
-            Error::invalid(format!(
-                "{what} selection is only allowed on sets and maps, but {} is a list",
-                self.text(of)
-            ))
-            .hint("A list's cells are not stored by position, so Cassandra can only return the whole list.")
-        };
-        let error = match (&term.kind, &ty) {
-            (TermKind::Field(_, field), CqlType::User { definition, .. }) => {
-                match definition.field_index(field) {
-                    Some(index) => return Ok(definition.fields[index].1.freeze()),
-                    None => {
-                        let error =
-                            Error::invalid(format!("{} of type {ty} has no field {field}", self.text(of)));
-                        advice::unknown_field(error, field, definition)
-                    }
-                }
-            }
-            (TermKind::Field(..), _) => Error::invalid(format!(
-                "Invalid field selection: {} of type {ty} is not a user type",
-                self.text(of)
-            )),
-            (
-                TermKind::Element(..),
-                CqlType::Set { element: part, .. } | CqlType::Map { value: part, .. },
-            ) => {
-                return Ok(part.freeze());
-            }
-            (TermKind::Element(..), CqlType::List { .. }) => list_refusal("Element"),
-            (TermKind::Element(..), _) => Error::invalid(format!(
-                "Invalid element selection: {} is of type {ty} is not a collection",
-                self.text(of)
-            )),
-            (_, CqlType::Set { .. } | CqlType::Map { .. }) => return Ok(ty),
-            (_, CqlType::List { .. }) => list_refusal("Slice"),
-            _ => Error::invalid(format!(
-                "Invalid slice selection: {} of type {ty} is not a collection",
-                self.text(of)
-            )),
-        };
-        Err(error.at(term.span))
     }
 
     pub(super) fn cannot_infer(&self, term: &Term) -> Error {

@@ -174,7 +174,8 @@ impl Compiler<'_> {
                     function => Some(function?.returns.clone()),
                 }
             }
-            TermKind::Tuple(items) if items.len() == 1 => self.infer(&items[0], guess)?,
+            // It could be a tuple or a mere pair of parentheses.
+            TermKind::Tuple(items) if items.len() == 1 || !self.selecting => None,
             TermKind::Tuple(items) => {
                 let types =
                     items.iter().map(|item| Ok(self.infer(item, guess)?.as_ref().map(CqlType::freeze)));
@@ -195,24 +196,25 @@ impl Compiler<'_> {
             TermKind::Column(name) => Some(lookup::column(self.table, name)?.ty.clone()),
             TermKind::CountRows => Some(CqlType::Bigint),
             TermKind::CellMetadata(kind, of) => {
+                self.check_has_cells(*kind, of)?;
                 let one = if *kind == CellMetadata::Ttl { CqlType::Int } else { CqlType::Bigint };
                 let many = *kind != CellMetadata::MaxWriteTime
                     && self.type_of(of)?.is_some_and(|ty| ty.is_multi_cell());
                 Some(if many { CqlType::list(one, true) } else { one })
             }
             TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
-                Some(self.picked_type(term, of, self.known_type(of)?)?)
+                Some(self.picked_type(term, of, self.whole_type(term, of)?)?)
             }
             _ => None,
         })
     }
 
-    /// The first type that is certain, or else the one guess that all elements agree on.
+    /// The first type that is certain. A guess must be a type that can hold every element.
     fn element_type(&self, items: &mut dyn Iterator<Item = &Term>, guess: bool) -> Result<Option<CqlType>> {
-        let mut types =
-            items.map(|item| self.infer(item, guess)).collect::<Result<Vec<_>>>()?.into_iter().flatten();
-        let first = types.next();
-        Ok(first.filter(|first| !guess || types.all(|ty| ty == *first)).map(|ty| ty.freeze()))
+        let types = items.map(|item| self.infer(item, guess)).collect::<Result<Vec<_>>>()?;
+        let known = || types.iter().flatten();
+        let chosen = known().reduce(|chosen, ty| if guess && can_hold(ty, chosen) { ty } else { chosen });
+        Ok(chosen.filter(|chosen| !guess || known().all(|ty| can_hold(chosen, ty))).map(CqlType::freeze))
     }
 
     pub fn known_type(&self, term: &Term) -> Result<CqlType> {

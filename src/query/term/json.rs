@@ -4,10 +4,10 @@ use super::{Receiver, evaluate};
 use crate::Bytes;
 use crate::cql::ast::Term;
 use crate::error::{Error, Result, closest};
-use crate::protocol::ErrorKind;
+
 use crate::query::Context;
 use crate::schema::{Column, ColumnId, Table};
-use crate::types::{CqlType, Json, json_key_name};
+use crate::types::{CqlType, Json, is_wrapped, json_key, json_key_name};
 
 /// The columns that the JSON object in `term` names, with their values.
 pub fn json_row(term: &Term, table: &Table, cx: &mut Context) -> Result<Vec<(ColumnId, Option<Bytes>)>> {
@@ -37,11 +37,7 @@ fn read_row(text: &str, table: &Table) -> Result<Vec<(ColumnId, Option<Bytes>)>>
 }
 
 fn in_column(mut error: Error, column: &Column) -> Error {
-    // Cassandra lets a duration's own refusal pass unwrapped.
-    if error.kind == ErrorKind::Invalid
-        && !error.message.ends_with("to a duration")
-        && !error.message.starts_with("Invalid duration")
-    {
+    if is_wrapped(&error) {
         error.message = format!("Error decoding JSON value for {}: {error}", column.name);
     }
     error
@@ -50,7 +46,7 @@ fn in_column(mut error: Error, column: &Column) -> Error {
 fn unrecognized(name: &str, table: &Table) -> Error {
     let error = Error::invalid(format!("JSON values map contains unrecognized column: {name}"));
     match closest(name, table.columns.iter().map(|column| column.name.as_str())) {
-        Some(meant) => error.hint(format!("Did you mean the key {}?", crate::types::json_key(meant))),
+        Some(meant) => error.hint(format!("Did you mean the key {}?", json_key(meant))),
         None => error.hint("Every key must be a column of the table. JSON does not make a table schemaless."),
     }
 }

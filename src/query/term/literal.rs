@@ -20,6 +20,10 @@ pub fn constant(
     let ty = receiver.ty;
     match kind {
         _ if !takes_constant(ty, kind) => Err(wrong_constant(kind, text, span, receiver)),
+        ConstantKind::Float if text.contains(['e', 'E']) && text.parse().is_ok_and(f64::is_infinite) => {
+            Err(Error::syntax(format!("{text} is too large for a floating-point literal"))
+                .hint("Cassandra reads one as a double first, even for a decimal column. The largest is about 1.8e308."))
+        }
         ConstantKind::Hex => ty.from_text(&text[2..]),
         ConstantKind::String if *ty == CqlType::Timestamp && text.eq_ignore_ascii_case("now") => {
             Ok(number::integer_bytes(now.millis(), 8))

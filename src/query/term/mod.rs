@@ -14,6 +14,7 @@ mod expr;
 mod fit;
 mod json;
 mod literal;
+mod pick;
 mod resolve;
 mod text;
 

@@ -77,7 +77,8 @@ impl Compiler<'_> {
             }
             matches.extend((fit == best).then_some(function));
         }
-        let is_operation = matches!(term.kind, TermKind::Arithmetic(..));
+        let has_marker = arguments.iter().any(|argument| matches!(argument.kind, TermKind::Marker { .. }));
+        let is_operation = matches!(term.kind, TermKind::Arithmetic(..)) && !has_marker;
         let all_as_receiver =
             matches.iter().find(|function| function.parameters.iter().all(|ty| Some(ty) == receiver));
         match (&matches[..], all_as_receiver) {

@@ -9,6 +9,7 @@ use super::{CqlType, UserType, calendar, number, parse};
 use crate::Bytes;
 
 use crate::error::{Error, Result};
+use crate::protocol::ErrorKind;
 
 /// A JSON document that keeps the order of its keys and all the digits of its whole numbers.
 pub enum Json {
@@ -66,6 +67,14 @@ pub fn json_key_name(key: &str) -> String {
 /// The JSON key for a column or field: the inverse of [`json_key_name`].
 pub fn json_key(name: &str) -> String {
     if name == name.to_lowercase() { json_string(name) } else { json_string(&format!("\"{name}\"")) }
+}
+
+/// Whether Cassandra puts this refusal of a JSON value inside a message of its own. It lets a
+/// duration's pass as it is.
+pub fn is_wrapped(error: &Error) -> bool {
+    let is_about_duration =
+        error.message.ends_with("to a duration") || error.message.starts_with("Invalid duration");
+    error.kind == ErrorKind::Invalid && !is_about_duration
 }
 
 fn json_string(text: &str) -> String {

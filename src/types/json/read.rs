@@ -73,7 +73,12 @@ impl<'a> Reader<'a> {
     }
 
     fn eat(&mut self, expected: char) -> bool {
-        let found = self.peek() == Some(expected);
+        self.peek().is_some() && self.next_is(&[expected])
+    }
+
+    /// Steps over the very next character, if it is one of these.
+    fn next_is(&mut self, any: &[char]) -> bool {
+        let found = self.text[self.at..].starts_with(any);
         self.at += usize::from(found);
         found
     }
@@ -104,14 +109,17 @@ impl<'a> Reader<'a> {
                 })?;
                 Ok(Json::Map(entries))
             }
-            Some('"') => self.string("was expecting closing quote for a string value").map(Json::Text),
-            Some('-' | '0'..='9') => self.number(),
+            Some('"') => self.string(": was expecting closing quote for a string value").map(Json::Text),
+            Some('+' | '-' | '0'..='9') => self.number(),
             Some(c) if c.is_alphabetic() => match self.take_while(|c| c.is_alphanumeric() || c == '_') {
                 "null" => Ok(Json::Null),
                 word @ ("true" | "false") => Ok(Json::Boolean(word == "true")),
+                word @ ("NaN" | "Infinity") => Err(self.malformed(&format!(
+                    "Non-standard token '{word}': enable `JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS` to allow"
+                ))),
                 word => Err(self.malformed(&format!("Unrecognized token '{word}': was expecting {VALUES}"))),
             },
-            _ => Err(self.unexpected(&format!("expected a valid value {VALUES}"), "Object")),
+            _ => Err(self.unexpected(&format!("expected a valid value {VALUES}"))),
         }
     }
 
@@ -121,18 +129,31 @@ impl<'a> Reader<'a> {
         kind: &str,
         entry: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let start = self.at;
+        let start = Reader { ..*self };
+        let opening = || start.place();
         self.at += 1;
         let mut first = true;
         while !self.eat(close) {
-            if self.peek().is_none() {
-                let start = Reader { at: start, ..*self }.place();
-                return Err(
-                    self.ended(&format!(": expected close marker for {kind} (start marker at {start})"))
-                );
+            match self.peek() {
+                None => {
+                    return Err(self.ended(&format!(
+                        ": expected close marker for {kind} (start marker at {})",
+                        opening()
+                    )));
+                }
+                Some(wrong @ (']' | '}')) => {
+                    return Err(self.malformed(&format!(
+                        "Unexpected close marker '{wrong}': expected '{close}' (for {kind} starting at {})",
+                        opening()
+                    )));
+                }
+                _ if !std::mem::take(&mut first) && !self.eat(',') => {
+                    return Err(self.unexpected(&format!("was expecting comma to separate {kind} entries")));
+                }
+                _ => {}
             }
-            if !std::mem::take(&mut first) && !self.eat(',') || self.peek().is_none() {
-                return Err(self.unexpected(&format!("was expecting comma to separate {kind} entries"), kind));
+            if self.peek().is_none() {
+                return Err(self.malformed(&format!("Unexpected end-of-input within/between {kind} entries")));
             }
             entry(self)?;
         }
@@ -141,11 +162,11 @@ impl<'a> Reader<'a> {
 
     fn entry(&mut self, depth: usize) -> Result<(String, Json)> {
         if self.peek() != Some('"') {
-            return Err(self.unexpected("was expecting double-quote to start field name", "Object"));
+            return Err(self.unexpected("was expecting double-quote to start field name"));
         }
-        let key = self.string("was expecting closing '\"' for name")?;
+        let key = self.string(" in field name")?;
         if !self.eat(':') {
-            return Err(self.unexpected("was expecting a colon to separate field name and value", "Object"));
+            return Err(self.unexpected("was expecting a colon to separate field name and value"));
         }
         Ok((key, self.value(depth)?))
     }
@@ -161,34 +182,72 @@ impl<'a> Reader<'a> {
         };
         if error.is_eof() {
             self.at = self.text.len();
-            return Err(self.ended(&format!(": {unclosed}")));
+            return Err(self.ended(unclosed));
         }
-        let stop = self.text.floor_char_boundary(self.at + error.column().saturating_sub(1));
-        self.at = self.text[self.at..stop].find(|c| c < ' ').map_or(stop, |offset| self.at + offset);
-        let culprit = self.text[self.at..].chars().next().unwrap_or_default();
-        Err(self
-            .malformed(&format!("Unrecognized character escape '{culprit}' (code {})", u32::from(culprit))))
+        // The mistake is where serde_json stopped, unless a control character came first.
+        let rest = &self.text[self.at..];
+        let stop = if error.line() > 1 { rest.len() } else { error.column().saturating_sub(1) };
+        self.at +=
+            rest.find(|c| c < ' ').filter(|&at| at <= stop + 1).unwrap_or(rest.floor_char_boundary(stop));
+        Err(self.malformed(&match self.text[self.at..].chars().next().unwrap_or_default() {
+            control @ ..' ' => format!(
+                "Illegal unquoted character ((CTRL-CHAR, code {})): has to be escaped using backslash to be included in string value",
+                u32::from(control)
+            ),
+            other => format!("Unrecognized character escape '{other}' (code {})", u32::from(other)),
+        }))
     }
 
     fn number(&mut self) -> Result<Json> {
         let start = self.at;
-        let text = self.take_while(|c| c.is_ascii_digit() || "+-.eE".contains(c));
-        let problem = match (text.trim_start_matches('-').as_bytes(), text.parse::<f64>()) {
-            ([b'0', b'0'..=b'9', ..], _) => "Leading zeroes not allowed",
-            ([.., b'.'] | [b'.', ..], _) | (_, Err(_)) => "Not a valid number",
-            (_, Ok(number)) if text.contains(['.', 'e', 'E']) => return Ok(Json::Double(number)),
-            _ => return Ok(Json::Integer(text.to_owned())),
-        };
-        self.at = start + 1;
-        Err(self.malformed(&format!("Invalid numeric value: {problem}")))
+        if self.eat('+') {
+            let problem = format!(
+                "Unexpected character {} in numeric value: JSON spec does not allow numbers to have plus signs: \
+                 enable `JsonReadFeature.ALLOW_LEADING_PLUS_SIGN_FOR_NUMBERS` to allow",
+                describe('+')
+            );
+            return Err(self.malformed(&problem));
+        }
+        self.next_is(&['-']);
+        let digits = self.digits("expected digit (0-9) to follow minus sign, for valid numeric value")?;
+        if digits.len() > 1 && digits.starts_with('0') {
+            self.at -= digits.len() - 1;
+            return Err(self.malformed("Invalid numeric value: Leading zeroes not allowed"));
+        }
+        let whole = &self.text[start..self.at];
+        if self.next_is(&['.']) {
+            self.digits("Decimal point not followed by a digit")?;
+        }
+        if self.next_is(&['e', 'E']) {
+            self.next_is(&['+', '-']);
+            self.digits("Exponent indicator not followed by a digit")?;
+        }
+        Ok(match &self.text[start..self.at] {
+            text if text == whole => Json::Integer(text.to_owned()),
+            text => Json::Double(text.parse().unwrap_or(f64::NAN)),
+        })
     }
 
-    fn unexpected(&mut self, expectation: &str, inside: &str) -> JsonError {
-        match self.peek() {
-            Some(c) => self
-                .malformed(&format!("Unexpected character ('{c}' (code {})): {expectation}", u32::from(c))),
-            None => self.ended(&format!(" within/between {inside} entries")),
+    fn digits(&mut self, missing: &str) -> Result<&'a str> {
+        match (self.take_while(|c| c.is_ascii_digit()), self.text[self.at..].chars().next()) {
+            ("", Some(c)) => {
+                self.at -= usize::from(!self.text[..self.at].ends_with('-'));
+                Err(self
+                    .malformed(&format!("Unexpected character {} in numeric value: {missing}", describe(c))))
+            }
+            ("", None) => Err(self.ended(" in a Number value")),
+            (digits, _) => Ok(digits),
         }
+    }
+
+    fn unexpected(&mut self, expectation: &str) -> JsonError {
+        const COMMENT: &str = "maybe a (non-standard) comment? (not recognized as one since Feature 'ALLOW_COMMENTS' not enabled for parser)";
+        let Some(c) = self.peek() else { return self.ended(" within/between Object entries") };
+        self.malformed(&format!(
+            "Unexpected character {}: {}",
+            describe(c),
+            if c == '/' { COMMENT } else { expectation }
+        ))
     }
 
     fn malformed(&self, problem: &str) -> JsonError {
@@ -207,6 +266,13 @@ impl<'a> Reader<'a> {
         let lines = self.text[..self.at].split('\n');
         let column = lines.clone().next_back().unwrap_or_default().encode_utf16().count() + 1;
         source(&format!("line: {}, column: {column}", lines.count()))
+    }
+}
+
+fn describe(c: char) -> String {
+    match u32::from(c) {
+        code @ ..256 => format!("('{c}' (code {code}))"),
+        code => format!("('{c}' (code {code} / {code:#x}))"),
     }
 }
 
