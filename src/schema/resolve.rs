@@ -53,6 +53,29 @@ impl<'t> Written<'t> {
         };
         Self { name, frozen }
     }
+
+    /// Checks a part of this collection. If the collection is sorted by it, `sorted_as` says how.
+    fn check_element(self, name: &TypeName, sorted_as: Option<&str>) -> Result<()> {
+        let refuse = |problem: &str| Error::invalid(format!("{problem}: {self}")).at(name.span);
+        let loose = |kind: &str| {
+            let error = refuse(&format!("Non-frozen {kind} are not allowed inside collections")).hint(FREEZE);
+            Err(error.fix("Freeze it", name.span, format!("frozen<{name}>")))
+        };
+        match (&name.kind, sorted_as) {
+            (TypeKind::List(_) | TypeKind::Set(_) | TypeKind::Map(..), _) if !self.frozen => {
+                loose("collections")
+            }
+            (TypeKind::User(_), _) if !self.frozen => loose("UDTs"),
+            (TypeKind::Native("counter"), _) => {
+                Err(refuse("Counters are not allowed inside collections").hint(LONE_COUNTERS))
+            }
+            (TypeKind::Native("duration"), Some(place)) => Err(refuse(&format!(
+                "Durations are not allowed {place}"
+            ))
+            .hint("These are kept sorted, and durations have no order: 1mo may be more or less than 30d.")),
+            _ => Ok(()),
+        }
+    }
 }
 
 struct Resolver<'s> {
@@ -70,13 +93,18 @@ impl Resolver<'_> {
             TypeKind::Custom(class) => native_by_class(class),
             TypeKind::Frozen(name) => self.resolve(Written { name, frozen: true }),
             TypeKind::User(name) => self.user_type(name, frozen),
-            TypeKind::List(element) => Ok(CqlType::list(self.element(ty, element, None)?, frozen)),
+            TypeKind::List(element) => {
+                ty.check_element(element, None)?;
+                Ok(CqlType::list(self.resolve(ty.part(element))?, frozen))
+            }
             TypeKind::Set(element) => {
-                Ok(CqlType::set(self.element(ty, element, Some("inside sets"))?, frozen))
+                ty.check_element(element, Some("inside sets"))?;
+                Ok(CqlType::set(self.resolve(ty.part(element))?, frozen))
             }
             TypeKind::Map(key, value) => {
-                let value = self.element(ty, value, None)?;
-                Ok(CqlType::map(self.element(ty, key, Some("as map keys"))?, value, frozen))
+                ty.check_element(value, None)?;
+                ty.check_element(key, Some("as map keys"))?;
+                Ok(CqlType::map(self.resolve(ty.part(key))?, self.resolve(ty.part(value))?, frozen))
             }
             TypeKind::Tuple(fields) => {
                 let fields = fields.iter().map(|field| match self.resolve(ty.part(field))? {
@@ -98,36 +126,6 @@ impl Resolver<'_> {
             }
         }
         .map_err(|error| error.at(span))
-    }
-
-    /// A part of a collection. If the collection is sorted by it, `sorted_as` says so for an error.
-    fn element(&self, collection: Written, name: &TypeName, sorted_as: Option<&str>) -> Result<CqlType> {
-        let refuse = |problem: &str| Error::invalid(format!("{problem}: {collection}")).at(name.span);
-        let loose = match name.kind {
-            _ if collection.frozen => None,
-            TypeKind::List(_) | TypeKind::Set(_) | TypeKind::Map(..) => Some("collections"),
-            TypeKind::User(_) => Some("UDTs"),
-            _ => None,
-        };
-        if let Some(loose) = loose {
-            let error =
-                refuse(&format!("Non-frozen {loose} are not allowed inside collections")).hint(FREEZE);
-            return Err(error.fix(
-                "Freeze it",
-                name.span,
-                format!("frozen<{}>", Written { name, frozen: false }),
-            ));
-        }
-        match (self.resolve(Written { name, frozen: collection.frozen })?, sorted_as) {
-            (CqlType::Counter, _) => {
-                Err(refuse("Counters are not allowed inside collections").hint(LONE_COUNTERS))
-            }
-            (CqlType::Duration, Some(place)) => Err(refuse(&format!("Durations are not allowed {place}"))
-                .hint(
-                    "These are kept sorted, and durations have no order: 1mo may be more or less than 30d.",
-                )),
-            (element, _) => Ok(element),
-        }
     }
 
     fn user_type(&self, written: &QualifiedName, frozen: bool) -> Result<CqlType> {
@@ -165,6 +163,12 @@ const CLASS_PACKAGE: &str = "org.apache.cassandra.db.marshal.";
 
 /// A type as the server's Java code prints it, which some messages show.
 pub fn class_name(ty: &CqlType) -> String {
+    nested_class_name(ty, false)
+}
+
+/// Only the outermost frozen type is marked as such.
+fn nested_class_name(ty: &CqlType, is_in_frozen: bool) -> String {
+    let class_name = |part: &CqlType| nested_class_name(part, is_in_frozen || !ty.is_multi_cell());
     let (class, parts) = match ty {
         CqlType::List { element, .. } => ("List", class_name(element)),
         CqlType::Set { element, .. } => ("Set", class_name(element)),
@@ -194,7 +198,8 @@ pub fn class_name(ty: &CqlType) -> String {
         }
     };
     let name = format!("{CLASS_PACKAGE}{class}Type({parts})");
-    if ty.is_collection() && !ty.is_multi_cell() {
+    let is_freezable = ty.is_collection() || matches!(ty, CqlType::User { .. });
+    if is_freezable && !ty.is_multi_cell() && !is_in_frozen {
         format!("{CLASS_PACKAGE}FrozenType({name})")
     } else {
         name

@@ -13,7 +13,7 @@ impl<'a> Parser<'a> {
         let is_qualified = self.next_is(".");
         // A keyword that is not reserved is a name, unless a name follows it.
         let has_name =
-            self.is_name(self.after(self.token)) || self.after(self.token).start() == self.text.len();
+            self.is_name(self.after(self.token)) || self.after(self.token).span.start == self.watched;
         Ok(match () {
             () if is_qualified => Subject::Any(self.qualified_name(Role::Table)?),
             () if self.accept("keyspaces") => Subject::Keyspaces,

@@ -36,7 +36,7 @@ impl<'a> Parser<'a> {
         let is_keyword = self.starts_term(next)
             || self.is_symbol(next, "*")
             || self.is_symbol(next, "-")
-            || next.start() == self.text.len();
+            || next.span.start == self.watched;
         is_keyword && self.accept(keyword)
     }
 

@@ -221,12 +221,14 @@ impl<'a> Parser<'a> {
         self.is_symbol(next, ")") && self.starts_term(self.after(next))
     }
 
-    /// Whether a term begins with this token. `AS` could name a column, but is taken as the keyword.
+    /// Whether a term begins with this token. `AS` names a column, unless an alias follows it.
     pub(super) fn starts_term(&self, token: Token) -> bool {
         let text = token.text(self.text);
         match token.kind {
             Kind::Symbol => matches!(text, "(" | "[" | "{" | "?" | ":"),
-            Kind::Word if self.is_name(token) => !token.is_word(self.text, "as"),
+            Kind::Word if self.is_name(token) => {
+                !token.is_word(self.text, "as") || !self.is_name(self.after(token))
+            }
             Kind::Word => words::find("null true false nan infinity token", text).is_some(),
             kind => kind != Kind::End,
         }

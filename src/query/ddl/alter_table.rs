@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::create_table::{COUNTERS_APART, check_column_count, check_counter_ttl, kind_of};
+use super::create_table::{COUNTERS_APART, check_column_count, check_counter_ttl, check_nesting, kind_of};
 use super::properties::Properties;
 use super::view::{self, UNDELIVERED};
 use super::{Edit, Outcome, Scope, java_exception, options, user_type};
@@ -19,6 +19,9 @@ const KEY_IS_FIXED: &str = "Every row is placed and sorted by its primary key. F
 impl Edit<'_, '_> {
     pub(super) fn alter_table(&mut self, name: &QualifiedName, alteration: &Alteration) -> Result<Outcome> {
         let home = self.home(name, "ALTER", Scope::Table)?;
+        if let Alteration::With(properties) = alteration {
+            options::check_values(Properties(properties))?;
+        }
         let Some((keyspace, old)) = self.find_table(home, &name.name) else {
             return self.unless_lenient(self.no_table(home, name));
         };
@@ -33,8 +36,8 @@ impl Edit<'_, '_> {
             Alteration::Add { columns, lenient } => {
                 check_column_count(table.columns_created() + columns.len())?;
                 for column in columns {
-                    let ty =
-                        self.column_type(&column.ty, keyspace, &format!(" for column {}", column.name))?;
+                    let ty = self.column_type(&column.ty, keyspace)?;
+                    check_nesting(&ty, &column.ty, &format!(" for column {}", column.name))?;
                     add_column(&mut table, &mut views, column, ty, *lenient)?;
                 }
             }

@@ -43,9 +43,10 @@ fn read_all(map: &mut SubOptions) -> Result<CompactionOptions> {
     Ok(options)
 }
 
-fn class(map: &mut SubOptions) -> Result<&'static str> {
+pub fn class(map: &mut SubOptions) -> Result<&'static str> {
     let Some(name) = map.get("class") else {
         return Err(Error::config("Missing sub-option 'class' for the 'compaction' option")
+            .at(map.span)
             .hint("The map replaces the old one as a whole, so it always names the strategy."));
     };
     let complaint = |name: &str| format!("Unable to find compaction strategy class '{name}'");

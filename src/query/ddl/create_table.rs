@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use uuid::Uuid;
 
-use super::properties::{Properties, refuse};
+use super::properties::{Properties, in_hash_order, refuse};
 use super::{
     Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, Outcome, Scope, is_file_name, java_exception, options,
     table_names, user_type,
@@ -20,14 +20,18 @@ impl Edit<'_, '_> {
     pub(super) fn create_table(&mut self, create: &CreateTable) -> Result<Outcome> {
         let name = &create.name.name;
         let key = check_outline(create)?;
+        let properties = Properties(&create.with.properties);
+        options::check_values(properties)?;
         let keyspace = self.existing_home(&create.name, "CREATE")?;
         if keyspace.tables.contains_key(&**name) {
             return self.unless_lenient(already_exists(keyspace, name));
         }
-        let properties = Properties(&create.with.properties);
         let options = options::create(properties)?;
-        let types = create.columns.iter().map(|column| self.column_type(&column.ty, keyspace, ""));
-        let columns: Vec<_> = create.columns.iter().zip(types.collect::<Result<Vec<_>>>()?).collect();
+        let mut columns = Vec::new();
+        for column in in_hash_order(&create.columns, |column| &column.name) {
+            columns.push((column, self.column_type(&column.ty, keyspace)?));
+        }
+        columns.iter().try_for_each(|(column, ty)| check_nesting(ty, &column.ty, ""))?;
         let mut table = self.new_table(keyspace, name, properties)?;
         table.options = options;
         add_primary_key(&mut table, key, &columns)?;
@@ -98,23 +102,27 @@ impl Edit<'_, '_> {
         Ok(Table::new(self.schema.new_table_id(), uuid, &keyspace.name, name))
     }
 
-    /// The type of a new column. `suffix` ends the message of a refusal.
-    pub(super) fn column_type(&self, name: &TypeName, keyspace: &Keyspace, suffix: &str) -> Result<CqlType> {
+    pub(super) fn column_type(&self, name: &TypeName, keyspace: &Keyspace) -> Result<CqlType> {
         let ty = self.schema.resolve_type(name, &keyspace.name)?;
         user_type::check_size(&ty).map_err(|error| error.at(name.span))?;
-        if let CqlType::User { definition, frozen: false } = &ty
-            && definition.fields.iter().any(|(_, field)| field.is_multi_cell())
-        {
-            let error = Error::invalid(format!(
-                "Non-frozen UDTs with nested non-frozen collections are not supported{suffix}"
-            ));
-            return Err(offer_freezing(
-                error.hint("Each field would be one cell, and a collection needs many."),
-                name,
-            ));
-        }
         Ok(ty)
     }
+}
+
+/// `suffix` ends the message of a refusal.
+pub(super) fn check_nesting(ty: &CqlType, name: &TypeName, suffix: &str) -> Result<()> {
+    if let CqlType::User { definition, frozen: false } = ty
+        && definition.fields.iter().any(|(_, field)| field.is_multi_cell())
+    {
+        let error = Error::invalid(format!(
+            "Non-frozen UDTs with nested non-frozen collections are not supported{suffix}"
+        ));
+        return Err(offer_freezing(
+            error.hint("Each field would be one cell, and a collection needs many."),
+            name,
+        ));
+    }
+    Ok(())
 }
 
 /// Java reads a UUID as five numbers, each of which may lack its leading zeros.

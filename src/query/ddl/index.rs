@@ -206,7 +206,7 @@ fn check_target(
         }
         Simple | Values | Keys | Entries if is_frozen => {
             let error = Error::invalid(format!(
-                "Cannot create {part}() index on frozen column {quoted}. Frozen collections are immutable and must be \
+                "Cannot create {part}() index on frozen column {name}. Frozen collections are immutable and must be \
                  fully indexed by using the 'full({quoted})' modifier"
             ));
             return Err(if written == Simple {

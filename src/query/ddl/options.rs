@@ -4,7 +4,7 @@ use super::properties::{Properties, SubOptions, offer, refuse};
 use super::{compaction, compression, java_exception};
 use crate::cql::ast::Text;
 use crate::error::{Error, Result};
-use crate::schema::{Caching, ReadRepair, SpeculativeRetry, Strategy, TableOptions};
+use crate::schema::{Caching, OptionValue, ReadRepair, SpeculativeRetry, Strategy, TableOptions};
 use crate::types::CqlType;
 use crate::types::number::double_bytes;
 
@@ -39,24 +39,34 @@ pub fn alter(properties: Properties, options: &mut TableOptions) -> Result<()> {
     properties.get("id").map_or(Ok(()), |id| Err(Error::config("Cannot alter table id.").at(id.span)))
 }
 
+/// Refuses a value that cannot be read. Cassandra does that before it looks for the table.
+pub fn check_values(properties: Properties) -> Result<()> {
+    read(properties, &mut TableOptions::default())
+}
+
 fn apply(properties: Properties, options: &mut TableOptions) -> Result<()> {
     let names = options.listed().map(|(name, _)| name);
     properties.check_names(&[&names[..], &["id"]].concat(), &REMOVED)?;
-    for (name, flag) in [
-        ("allow_auto_snapshot", &mut options.allow_auto_snapshot),
-        ("cdc", &mut options.cdc),
-        ("incremental_backups", &mut options.incremental_backups),
-    ] {
-        *flag = properties.boolean(name)?.unwrap_or(*flag);
+    read(properties, options)?;
+    if let Some(map) = properties.map("compaction")? {
+        options.compaction = compaction::read(map)?;
     }
-    if let Some(map) = properties.map("caching")? {
-        options.caching = caching(map)?;
-    }
+    apply_chances(properties, options)?;
+    apply_integers(properties, options)
+}
+
+/// Sets the options that need no more than reading, and checks the form of the rest.
+fn read(properties: Properties, options: &mut TableOptions) -> Result<()> {
+    let flag = |name, old| properties.boolean(name).map(|given| given.unwrap_or(old));
+    let policy = |name, old| properties.text(name)?.map_or(Ok(old), speculative_retry);
+    options.allow_auto_snapshot = flag("allow_auto_snapshot", options.allow_auto_snapshot)?;
+    properties.number::<f64>("bloom_filter_fp_chance", "double")?;
+    options.caching = properties.map("caching")?.map_or(Ok(options.caching), caching)?;
     if let Some(comment) = properties.text("comment")? {
         options.comment = comment.to_string();
     }
-    if let Some(map) = properties.map("compaction")? {
-        options.compaction = compaction::read(map)?;
+    if let Some(mut map) = properties.map("compaction")? {
+        compaction::class(&mut map)?;
     }
     if let Some(map) = properties.map("compression")? {
         options.compression = compression::read(map)?;
@@ -65,15 +75,16 @@ fn apply(properties: Properties, options: &mut TableOptions) -> Result<()> {
         return Err(refuse(name, format!("Memtable configuration \"{name}\" not found."))
             .hint("Memtable configurations are named in cassandra.yaml. Here there is only 'default'."));
     }
-    for (name, policy) in [
-        ("speculative_retry", &mut options.speculative_retry),
-        ("additional_write_policy", &mut options.additional_write_policy),
-    ] {
-        *policy = properties.text(name)?.map_or(Ok(*policy), speculative_retry)?;
+    for (name, _) in options.listed().iter().filter(|(_, value)| matches!(value, OptionValue::Integer(_))) {
+        properties.number::<i32>(name, "integer")?;
     }
+    options.incremental_backups = flag("incremental_backups", options.incremental_backups)?;
+    options.speculative_retry = policy("speculative_retry", options.speculative_retry)?;
+    options.additional_write_policy = policy("additional_write_policy", options.additional_write_policy)?;
+    properties.number::<f64>("crc_check_chance", "double")?;
+    options.cdc = flag("cdc", options.cdc)?;
     options.read_repair = properties.text("read_repair")?.map_or(Ok(options.read_repair), read_repair)?;
-    apply_chances(properties, options)?;
-    apply_integers(properties, options)
+    Ok(())
 }
 
 fn out_of_range(properties: Properties, name: &str, rule: &str, value: &dyn std::fmt::Display) -> Error {

@@ -174,9 +174,14 @@ fn bucket(key: &str, capacity: u32) -> u32 {
     java_hash(0, &mut key.encode_utf16().map(u32::from)) % capacity
 }
 
-/// The same for a set of column names, which are hashed as bytes.
-pub fn column_bucket(name: &str) -> u32 {
-    java_hash(1, &mut name.bytes().rev().map(|byte| byte as i8 as u32)) % 16
+/// Columns in the order in which Cassandra meets them in a `HashMap`, where names are hashed as bytes.
+pub fn in_hash_order<T>(columns: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let mut buckets: [Vec<T>; 16] = Default::default();
+    for column in columns {
+        let hash = java_hash(1, &mut name(&column).bytes().rev().map(|byte| byte as i8 as u32));
+        buckets[hash as usize % 16].push(column);
+    }
+    buckets.into_iter().flatten().collect()
 }
 
 fn java_hash(start: u32, units: &mut dyn Iterator<Item = u32>) -> u32 {

@@ -121,7 +121,9 @@ impl<'a> Edit<'_, 'a> {
         if uses(&ty, definition) {
             return Err(refuse("it would create a circular reference"));
         }
+        let views = keyspace.tables.values().filter(|table| table.view.is_some());
         let keyed = base_tables(keyspace)
+            .chain(views)
             .filter(|table| table.partition_key().iter().any(|key| uses(&key.ty, definition)));
         let keyed = keyed.map(|table| table.to_string()).collect::<Vec<_>>().join(", ");
         if !keyed.is_empty() {

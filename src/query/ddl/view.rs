@@ -6,7 +6,7 @@ use super::create_table::{
     already_exists, check_key_type, check_name, check_order_has_no_repeat, first_repeat, key_columns,
     repeated_key_column, unknown_key_column,
 };
-use super::properties::{Properties, column_bucket};
+use super::properties::{Properties, in_hash_order};
 use super::{Edit, Outcome, options, table_names};
 use crate::cql::ast::{CreateView, Operator, Property, QualifiedName, Relation, Target, TermKind};
 use crate::cql::{quote_name, tokens};
@@ -239,11 +239,7 @@ fn names<'c>(columns: impl Iterator<Item = &'c Column>) -> Vec<&'c str> {
 
 /// The names in the order in which Cassandra's messages list them.
 fn hashed_names<'c>(columns: impl Iterator<Item = &'c Column>) -> Vec<&'c str> {
-    let mut hashed: Vec<&str> = Vec::new();
-    for name in names(columns) {
-        hashed.insert(hashed.partition_point(|other| column_bucket(other) <= column_bucket(name)), name);
-    }
-    hashed
+    in_hash_order(names(columns), |name| name)
 }
 
 fn is_in_key(table: &Table, column: &Column) -> bool {
