@@ -37,7 +37,6 @@ impl Edit<'_, '_> {
                 check_column_count(table.columns_created() + columns.len())?;
                 for column in columns {
                     let ty = self.column_type(&column.ty, keyspace)?;
-                    check_nesting(&ty, &column.ty, &format!(" for column {}", column.name))?;
                     add_column(&mut table, &mut views, column, ty, *lenient)?;
                 }
             }
@@ -81,6 +80,7 @@ fn add_column(
         let error = Error::invalid(format!("Column with name '{name}' already exists")).at(name.span);
         return if lenient { Ok(()) } else { Err(error.hint("Write ADD IF NOT EXISTS to let this pass.")) };
     }
+    check_nesting(&ty, &column.ty, &format!(" for column {name}"))?;
     let kind = kind_of(column, table)?;
     if let Some(dropped) = table.dropped_columns.iter().find(|dropped| dropped.column.name == name.text) {
         check_return(&dropped.column, &ty, kind).map_err(|error| {

@@ -147,14 +147,15 @@ fn label(definition: &UserType) -> String {
 
 /// A type's name, with the keyspace before each user type in it.
 fn qualified(ty: &CqlType, keyspace: &Keyspace) -> String {
-    let mut text = ty.to_string();
-    let is_user_type =
-        |name: &str| keyspace.types.contains_key(name.trim_matches('"')) && CqlType::native(name).is_none();
-    let names = tokens(&text).filter(|token| is_user_type(token.text(&text)));
-    for start in names.map(|token| token.start()).collect::<Vec<_>>().into_iter().rev() {
-        text.insert_str(start, &format!("{}.", keyspace.name));
+    let (text, mut qualified) = (ty.to_string(), String::new());
+    for token in tokens(&text).map(|token| token.text(&text)) {
+        let name = token.trim_matches('"');
+        if keyspace.types.contains_key(name) && CqlType::native(token).is_none() {
+            qualified.extend([&keyspace.name, "."]);
+        }
+        qualified.extend([name, if token == "," { " " } else { "" }]);
     }
-    text
+    qualified
 }
 
 fn uses(ty: &CqlType, used: &UserType) -> bool {

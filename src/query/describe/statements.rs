@@ -43,7 +43,7 @@ impl Script<'_> {
 
     pub fn contents(&mut self, keyspace: &Keyspace) {
         let mut written = BTreeSet::new();
-        for definition in by_name(keyspace.types.values(), |definition| &definition.name) {
+        for definition in keyspace.types.values() {
             self.type_after_its_parts(definition, &mut written);
         }
         for table in
