@@ -101,7 +101,7 @@ fn sstable(scene: &Scene, file: &FileView) -> Html {
                 { bloom(&file.bloom, visit.map_or(&[], |(read, _)| &read.bloom_bits)) }
             </header>
             { chips }
-            { visit.map(|(read, turn)| verdict(read, turn)) }
+            if let Some((read, turn)) = visit { { verdict(read, turn) } }
             if open { { details(scene, file) } }
         </div>
     }

@@ -60,7 +60,7 @@ pub fn view(scene: &Scene) -> Html {
                     None => unmerged(scene, &columns),
                 } }
             </div>
-            { compaction.merge.as_ref().map(sample_note) }
+            if let Some(merge) = &compaction.merge { { sample_note(merge) } }
         </>
     }
 }

@@ -95,6 +95,7 @@ impl Component for Inspector {
             Action::Follow(key) => {
                 (watch.key, watch.storage.row_offset) = (key, 0);
                 self.show(Some(Picture::Replicas));
+                self.focus_picture = true;
             }
             Action::Node(node) => (watch.node, watch.storage.source) = (node, None),
             Action::Open(source, offset) => {
@@ -138,7 +139,7 @@ impl Component for Inspector {
             <>
                 <div class="inspector" ref={&self.column}>{ column::view(&scene) }</div>
                 <div class="ghosts" aria-hidden="true" inert=true ref={&self.ghosts}></div>
-                { picture }
+                { picture.unwrap_or_default() }
             </>
         }
     }
@@ -164,13 +165,14 @@ impl Inspector {
         let pressed = column.and_then(|column| column.query_selector(":focus").ok().flatten());
         if let Some(pressed) = pressed {
             self.opener = Some(wasm_bindgen::JsCast::unchecked_into(pressed));
-            self.focus_picture = picture.is_some();
         }
         if picture.is_none()
             && let Some(opener) = self.opener.take()
         {
             opener.focus().ok();
         }
+        // The views of one picture share their buttons, so the focus stays on those.
+        self.focus_picture = picture.map(Picture::title) != self.showing.picture.map(Picture::title);
         self.showing.choose(picture);
     }
 }

@@ -34,7 +34,7 @@ const COMPACTION_TABS: [(Picture, &str); 3] =
     [(Picture::Merge, "Merge"), (Picture::Strategy, "Strategy"), (Picture::Comparison, "Side by side")];
 
 impl Picture {
-    fn title(self) -> &'static str {
+    pub fn title(self) -> &'static str {
         match self {
             Self::Tombstones => "Tombstones",
             Self::Merge | Self::Strategy | Self::Comparison => "Compaction",
