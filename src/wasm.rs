@@ -1,5 +1,9 @@
 //! The engine's two doors in WebAssembly: one for `engine.js`, one for the page's worker.
 
+use std::arch::wasm32::memory_size;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -7,6 +11,21 @@ use crate::protocol::Timestamp;
 use crate::ring::Partitioner;
 use crate::shell::{Options, Session, json_array};
 use crate::timeline;
+
+/// Smaller and faster than the default, which is slow for the 16-byte alignment of a token.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+/// The allocator grows memory 64 KiB at a time, and each growth sets off the host's garbage
+/// collector. After one, taking and freeing a large block spares the next few hundred.
+fn keep_headroom() {
+    static PAGES: AtomicUsize = AtomicUsize::new(0);
+    if memory_size::<0>() != PAGES.load(Relaxed) {
+        let quarter = memory_size::<0>() * (1 << 16) / 4;
+        black_box(Vec::<u8>::with_capacity(quarter.clamp(4 << 20, 32 << 20)));
+        PAGES.store(memory_size::<0>(), Relaxed);
+    }
+}
 
 /// The last millisecond of the year 2999.
 const LATEST_START_MILLIS: i64 = 32_503_679_999_999;
@@ -48,7 +67,7 @@ impl Cluster {
 
     /// Runs console text, and returns a JSON array with one object for each command.
     pub fn run(&mut self, text: &str) -> String {
-        json_array(self.0.results(text))
+        json_array(self.0.results(text).inspect(|_| keep_headroom()))
     }
 }
 
@@ -66,6 +85,7 @@ impl Playground {
 
     /// Takes a `protocol::Request` and returns a `protocol::Reply`, both as `postcard` bytes.
     pub fn handle(&mut self, request: &[u8]) -> Result<Vec<u8>, JsError> {
+        keep_headroom();
         Ok(postcard::to_allocvec(&self.0.handle(postcard::from_bytes(request)?))?)
     }
 }

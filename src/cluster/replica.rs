@@ -10,6 +10,7 @@ use super::queue::{Entry, Urgency};
 use super::task::Caller;
 use crate::data::{Mutation, ReadCommand, ReadWindow};
 use crate::protocol::{NodeId, Party};
+use crate::schema::{Table, TableId};
 
 /// A node serves one call at a time. These simulated costs make a hot spot show as a queue.
 const CALL_MICROS: i64 = 40;
@@ -71,12 +72,7 @@ impl World {
             Call::Read { command, window, digest } => {
                 return Some(self.read(replica, &command, &window, digest));
             }
-            Call::Truncate(table) => {
-                self.with_store(replica, |store, cx, _| store.truncate(table, cx));
-                let node = self.node_mut(replica);
-                node.hints.forget_table(table);
-                node.paxos.retain(|register, _| register.table != table);
-            }
+            Call::Truncate(table) => self.truncate(replica, table),
             Call::LogBatch { id, mutations } => self.log_batch(replica, id, mutations),
             Call::ForgetBatch { id } => {
                 self.node_mut(replica).batch_log.remove(&id);
@@ -134,6 +130,20 @@ impl World {
         if let Some((before, table)) = before {
             let after = self.rows_touched(replica, &table, mutation);
             self.update_views(replica, &table, &before, &after);
+        }
+    }
+
+    /// Empties a table and its views, and forgets whatever could write their old data back.
+    fn truncate(&mut self, replica: NodeId, base: TableId) {
+        let is_affected = |table: &&Rc<Table>| {
+            table.id == base || table.view.as_ref().is_some_and(|view| view.base == base)
+        };
+        for table in self.schema().tables().filter(is_affected).map(|table| table.id).collect::<Vec<_>>() {
+            self.with_store(replica, |store, cx, _| store.truncate(table, cx));
+            let node = self.node_mut(replica);
+            node.hints.forget_table(table);
+            node.paxos.retain(|register, _| register.table != table);
+            node.batch_log.values_mut().for_each(|batch| batch.forget_table(table));
         }
     }
 

@@ -76,10 +76,10 @@ pub fn tokens_for_newcomer(ring: &Ring, node: NodeId, count: usize, rng: &mut Rn
     (0..count).map(|_| next()).collect()
 }
 
-/// Token `index` of `count` evenly spaced ones, by the usual formula for `initial_token`.
+/// Token `index` of `count` evenly spaced ones, lowest first.
 fn even_token(partitioner: Partitioner, index: u128, count: u128) -> Token {
     Token(match partitioner {
-        Partitioner::Murmur3 => i128::from(i64::MIN) + ((1 << 64) / count * index) as i128,
+        Partitioner::Murmur3 => i128::from(i64::MIN) + ((index << 64) / count) as i128,
         Partitioner::Random => ((1 << 127) / count * index) as i128,
         Partitioner::ByteOrdered => (((1 << 32) * index / count) << 96) as i128 ^ i128::MIN,
         Partitioner::Toy => (100 * (index + 1) / count).max(1) as i128,

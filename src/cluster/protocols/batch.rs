@@ -14,6 +14,7 @@ use crate::cluster::{Failure, Response, World, WriteType};
 use crate::data::Mutation;
 use crate::protocol::{Consistency, NodeId, Timestamp};
 use crate::ring::Replicas;
+use crate::schema::TableId;
 
 const REPLAY_EVERY_MICROS: i64 = 10_000_000;
 
@@ -38,6 +39,13 @@ enum Phase {
 pub struct LoggedBatch {
     mutations: Rc<[Rc<Mutation>]>,
     logged_at: Timestamp,
+}
+
+impl LoggedBatch {
+    pub fn forget_table(&mut self, table: TableId) {
+        self.mutations =
+            self.mutations.iter().filter(|mutation| mutation.table.id != table).cloned().collect();
+    }
 }
 
 impl Batch {
