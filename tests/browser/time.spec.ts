@@ -44,7 +44,7 @@ test("the state is the same at any speed, and after Back and replay", async ({ l
   test.slow();
   // With the wall clock held, an idle cluster's clock stands still too.
   await page.clock.setFixedTime(new Date("2030-01-01T10:00:00Z"));
-  const script = [INSERT, "DELETE FROM users WHERE name = 'Jürgen';", "nodetool flush", "SELECT * FROM users;"];
+  const script = [INSERT, "DELETE FROM users WHERE name = 'Jürgen';", "nodetool -h node3 flush"];
   const hashAfter = async (play: () => Promise<void>) => {
     await lab.open();
     await play();
@@ -69,7 +69,7 @@ test("the state is the same at any speed, and after Back and replay", async ({ l
     await page.getByRole("navigation").getByRole("button", { name: "delete" }).last().click();
     await expect(lab.log).not.toContainText("DELETE FROM users WHERE name = 'Jürgen'");
     await lab.button("Play").click();
-    await expect(lab.last).toContainText("SELECT");
+    await expect(lab.last).toContainText("nodetool -h node3 flush");
     await lab.idle();
   });
   expect(rewound).toBe(hash);

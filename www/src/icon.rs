@@ -7,6 +7,7 @@ pub const PLAY: &str = "M4.5 3v10l8.5-5z";
 pub const PAUSE: &str = "M5.5 3.5v9M10.5 3.5v9";
 pub const STEP: &str = "M12 3v10M3.5 3.5v9l6-4.5z";
 pub const SKIP: &str = "M2.5 4v8l5-4zM8.5 4v8l5-4z";
+pub const WIDEN: &str = "M2 8h12M5 5L2 8l3 3M11 5l3 3-3 3";
 pub const PLUS: &str = "M8 3v10M3 8h10";
 pub const CHECK: &str = "M3 8.5l3.5 3.5 6.5-7.5";
 pub const CROSS: &str = "M4 4l8 8M12 4l-8 8";

@@ -28,10 +28,14 @@ const LONG_WORK: u64 = 500;
 pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
     let frame = state.frame.as_deref();
     html! {
-        <section class="card console" aria-label="Console">
+        <section class={classes!("card", "console", state.wide_console.then_some("wide"))} aria-label="Console">
             <div class="card-head">
                 <h2 class="card-title">{ "Console" }</h2>
                 { frame.map(|frame| consistency_picker(frame.cluster.consistency, dispatch)) }
+                <button type="button" class="button square widen" aria-label="Widen the console" title="Widen the console"
+                    aria-pressed={state.wide_console.to_string()} onclick={dispatch.click(Action::ToggleWide)}>
+                    { icon(icon::WIDEN) }
+                </button>
             </div>
             { log(state, dispatch, editor) }
             { state.notice.as_deref().map(|notice| notice_box(notice, dispatch)) }

@@ -6,21 +6,21 @@ use yew::prelude::*;
 use crate::state::{Action, State};
 use crate::widgets::{Dispatch, members, shortened};
 
+/// A caption of more bytes than this is set smaller, so that it does not push the picture up.
+const LONG_CAPTION: usize = 170;
+
 pub fn view(state: &State, dispatch: &Dispatch) -> Html {
-    let at_rest;
-    let caption = match &state.playing {
-        Some(playing) => &playing.step.caption,
-        None => {
-            at_rest = without_step(state);
-            &at_rest
-        }
+    let (caption, serial) = match &state.playing {
+        Some(playing) => (playing.step.caption.clone(), playing.serial),
+        None => (following(state).unwrap_or_else(|| without_step(state)), 0),
     };
+    let long = caption.headline.len() + caption.detail.len() > LONG_CAPTION;
     let open = state.explaining && !caption.why.is_empty();
-    let serial = state.playing.as_ref().map_or(0, |playing| playing.serial);
+
     html! {
         <div class="card caption">
             <div class="caption-text">
-                <p role="status">
+                <p role="status" class={classes!(long.then_some("long"))}>
                     <span key={serial}><strong>{ &caption.headline }</strong>{ " " }{ &caption.detail }</span>
                 </p>
                 if !caption.why.is_empty() {
@@ -33,6 +33,23 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Html {
             </div>
         </div>
     }
+}
+
+/// At rest, the caption is about the partition that is lit up.
+fn following(state: &State) -> Option<Caption> {
+    let at_rest = state.playhead.status == Status::Idle;
+    let (key, replicas) = state.frame.as_ref().filter(|_| at_rest)?.cluster.followed.as_ref()?;
+    let names: Vec<_> = replicas.iter().map(ToString::to_string).collect();
+    Some(Caption {
+        headline: format!("{} belongs on {}.", shortened(&key.text, 40), names.join(", ")),
+        detail: format!(
+            "Its token is {}. Select one of those nodes to see its copy.",
+            shortened(&key.token, 40)
+        ),
+        why: "The first replica owns the range that the token falls in. The others are found by walking on \
+              clockwise."
+            .to_owned(),
+    })
 }
 
 fn without_step(state: &State) -> Caption {

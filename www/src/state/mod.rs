@@ -53,6 +53,7 @@ pub enum Action {
     Present,
     /// Opens the caption's "Why?" and pauses for reading, or closes it.
     ToggleWhy,
+    ToggleWide,
     Hidden(bool),
     Dismiss,
     /// The timer of [`Effect::Wake`] rang, after this many microseconds.
@@ -81,6 +82,8 @@ pub struct State {
     pub notice: Option<Shared<Notice>>,
     /// The caption's "Why?" is open.
     pub explaining: bool,
+    /// The console takes more of the page, for wide output.
+    pub wide_console: bool,
     journal: Journal,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
@@ -117,6 +120,7 @@ impl State {
                 self.explaining = !self.explaining;
                 self.player.paused |= self.explaining && self.playhead.status == Status::Busy;
             }
+            Action::ToggleWide => self.wide_console = !self.wide_console,
             Action::Hidden(hidden) => self.player.set_hidden(hidden),
             Action::Dismiss => self.notice = None,
             Action::Woke(micros) => self.player.woke(micros),
@@ -151,6 +155,7 @@ impl State {
                 watch.table = Some(table);
             }
             watch.key = Some(key.bytes);
+            self.playing.take_if(|_| self.playhead.status == Status::Idle);
         }
         self.set_watch(watch);
     }
