@@ -8,7 +8,10 @@ use yew::prelude::*;
 use super::{EditorSlot, highlight, results};
 use crate::icon::{self, icon};
 use crate::state::{Action, Entry};
-use crate::widgets::{Dispatch, button};
+use crate::widgets::{Dispatch, button, shortened};
+
+/// The log shows this many characters of a command, beyond any mistake in it.
+const ECHO: usize = 1_000;
 
 /// How far a running command has got.
 #[derive(Clone, PartialEq)]
@@ -38,7 +41,7 @@ pub fn EntryView(props: &Props) -> Html {
         <div class={classes!("entry", props.progress.is_some().then_some("running"), error.map(|_| "failed"))}>
             <p class="command">
                 <span class="prompt">{ entry.keyspace.as_deref().unwrap_or("cqlsh") }{ "> " }</span>
-                { command_text(&entry.text, spot) }
+                { command_text(&shortened(&entry.text, ECHO + spot.as_ref().map_or(0, |spot| spot.end)), spot) }
             </p>
             { props.progress.as_ref().map(status) }
             { outcome.map(|outcome| outcome_view(outcome, props)) }
@@ -102,7 +105,9 @@ fn outcome_view(outcome: &Outcome, props: &Props) -> Html {
                 { results::footnote(outcome) }
                 <span class="entry-actions">
                     { button("link", None, "replay", Some(dispatch.click(Action::Replay(entry.command)))) }
-                    { button("link", None, "edit", Some(editor.edit(entry.text.clone()))) }
+                    if is_whole(&entry.text) {
+                        { button("link", None, "edit", Some(editor.edit(entry.text.clone()))) }
+                    }
                 </span>
             </p>
         </>
@@ -127,8 +132,13 @@ fn problem(problem: &Problem, props: &Props) -> Html {
     }
 }
 
-/// The repaired command. The log ends a very long one with an ellipsis, and cannot run that.
+/// The engine echoes only the start of a very long command, and then says how much more there was.
+fn is_whole(text: &str) -> bool {
+    !text.ends_with(" more bytes")
+}
+
+/// The repaired command.
 fn fixed(text: &str, fix: &Fix) -> Option<String> {
-    let spot = spot(text, fix.span).filter(|_| !text.ends_with('…'))?;
+    let spot = spot(text, fix.span).filter(|_| is_whole(text))?;
     Some([&text[..spot.start], &fix.replacement, &text[spot.end..]].concat())
 }

@@ -23,7 +23,7 @@ use log::Log;
 const ENTRIES_SHOWN: usize = 100;
 
 /// Fewer rows or commands than this are over before a progress bar could be read.
-const LONG_WORK: u64 = 500;
+const LONG_WORK: u64 = 50;
 
 pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
     let frame = state.frame.as_deref();
@@ -114,8 +114,9 @@ fn starter_table(frame: &Frame) -> String {
 }
 
 fn progress(playhead: &Playhead, dispatch: &Dispatch) -> Option<Html> {
-    let (done, total) =
-        playhead.progress.filter(|(_, total)| playhead.status != Status::Idle && *total >= LONG_WORK)?;
+    let (done, total) = playhead
+        .progress
+        .filter(|(done, total)| playhead.status != Status::Idle && done + LONG_WORK <= *total)?;
     Some(html! {
         <div class="banner working">
             <progress aria-label="Progress" value={done.to_string()} max={total.to_string()} />

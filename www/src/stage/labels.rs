@@ -41,10 +41,11 @@ pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
 
 /// For a node with nothing else to say, where there is room: its token, or the share of its vnodes.
 pub fn captions(scene: &Scene, placer: &mut Placer) -> Html {
-    let quiet = members(scene.cluster).filter(|node| lines(scene, node).is_empty());
+    let quiet = members(scene.cluster)
+        .filter(|node| scene.layout.seat(node.id).radius >= 12.0 && lines(scene, node).is_empty());
     let captions = quiet.filter_map(|node| {
         let gathered = scene.layout.rings[scene.layout.seat(node.id).ring].gathers_shares();
-        let words = if gathered { percent(node.share) } else { short_token(&node.first_token) };
+        let words = if gathered { percent(node.share) } else { short_token(scene, &node.first_token) };
         let centre = place(scene, node, point(text_width(&words, 12.5), 16.0), false, placer)?;
         Some(text("node-caption", centre, &words))
     });

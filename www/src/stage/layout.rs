@@ -10,7 +10,7 @@ use crate::widgets::{datacenters, distinct, members};
 pub const CLIENT_SIZE: Point = point(84.0, 34.0);
 const LARGEST_NODE: f64 = 31.0;
 /// Room above several rings for the tabs and the tally.
-const HEADROOM: f64 = 30.0;
+const HEADROOM: f64 = 56.0;
 
 /// One datacenter's tokens, in ring order. A node owns the range that ends at its token.
 #[derive(Clone, PartialEq)]
@@ -140,7 +140,7 @@ impl Layout {
         let largest = LARGEST_NODE.min(12.0 + track.length / 55.0);
         ring.nodes_out = if on_tokens { 0.0 } else { -(largest * 1.4 + 20.0) };
         let spacing = if on_tokens { narrowest } else { even } / track.span(1.0, ring.nodes_out);
-        ring.node_radius = (spacing * 0.33).min(largest).max(6.0);
+        ring.node_radius = (spacing * 0.33).min(largest).max(4.0);
 
         let mut shares = 0.0;
         for (index, node) in members.iter().enumerate() {
@@ -200,12 +200,13 @@ fn circles(count: usize, size: Point) -> (Vec<Track>, Point) {
         let centre = size * 0.5;
         return (vec![circle(centre, (size.x - 24.0).min(size.y - size.y / 30.0))], centre);
     }
-    let room = point(size.x, size.y - HEADROOM - 30.0);
+    let headroom = if count == 2 { HEADROOM / 2.0 } else { HEADROOM };
+    let room = point(size.x, size.y - headroom - 30.0);
     if count == 2 {
         let cell = (room.x + room.y - (2.0 * room.x * room.y).sqrt()).min(room.x).min(room.y);
         let corner = point(cell, cell) * 0.5;
-        let centres = [corner, room - corner].map(|centre| centre + point(0.0, HEADROOM));
-        let client = point(((size.x - cell) / 2.0).max(CLIENT_SIZE.x), (HEADROOM + cell + size.y) / 2.0);
+        let centres = [corner, room - corner].map(|centre| centre + point(0.0, headroom));
+        let client = point(((size.x - cell) / 2.0).max(CLIENT_SIZE.x), (headroom + cell + size.y) / 2.0);
         return (centres.map(|centre| circle(centre, cell)).to_vec(), client);
     }
     let cell = |columns: usize| point(room.x / columns as f64, room.y / count.div_ceil(columns) as f64);
@@ -216,7 +217,7 @@ fn circles(count: usize, size: Point) -> (Vec<Track>, Point) {
         let (row, column) = (index / columns, index % columns);
         let in_row = columns.min(count - row * columns);
         let x = size.x / 2.0 + (column as f64 - (in_row - 1) as f64 / 2.0) * cell(columns).x;
-        circle(point(x, HEADROOM + (row as f64 + 0.5) * cell(columns).y), side(columns))
+        circle(point(x, headroom + (row as f64 + 0.5) * cell(columns).y), side(columns))
     });
     (circles.collect(), point(size.x / 2.0, size.y - 20.0))
 }

@@ -60,8 +60,10 @@ fn node_view(scene: &Scene, node: &NodeView) -> Html {
             <g>{ ripple(scene, Party::Node(id), radius) }</g>
             { activity.filter(|activity| activity.lasting).map(|_| circle("node-work", radius + 11.0)) }
             { circle("node-disc", radius) }
-            <text class="node-name" style={format!("font-size:{}px", Units(font_size))}>{ name }</text>
-            { (scene.layout.rings[seat.ring].racks > 1).then(|| rack(&node.rack, radius)) }
+            if radius >= 8.0 {
+                <text class="node-name" style={format!("font-size:{}px", Units(font_size))}>{ name }</text>
+            }
+            { (scene.layout.rings[seat.ring].racks > 1 && radius >= 12.0).then(|| rack(&node.rack, radius)) }
             { activity.map(|activity| badge(activity.picture, point(radius, -radius) * 0.78)) }
         </>
     };

@@ -28,9 +28,10 @@ impl Scene<'_> {
         self.playing.into_iter().flat_map(Playing::cluster_events)
     }
 
-    /// The request to draw. Once it is over, a followed partition takes its place.
+    /// The request to draw. Once it is over and no step is showing, a followed partition takes its place.
     pub fn request(&self) -> Option<&RequestView> {
-        self.cluster.request.as_ref().filter(|request| !request.answered || self.cluster.followed.is_none())
+        let gives_way = self.playing.is_none() && self.cluster.followed.is_some();
+        self.cluster.request.as_ref().filter(|request| !(request.answered && gives_way))
     }
 
     /// The key whose token is marked on the ring.

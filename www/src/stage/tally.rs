@@ -8,7 +8,7 @@ use crate::icon::{self, icon};
 use crate::widgets::node_colour;
 
 /// With more replicas than this, the numbers speak alone.
-const MOST_SLOTS: u32 = 9;
+const MOST_SLOTS: u32 = 6;
 
 pub fn view(scene: &Scene) -> Option<Html> {
     let refusal = scene.events().find_map(|event| match event {

@@ -47,7 +47,7 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Option<Html> {
     let (centre, tag) = match placer.place(elbow, 8.0, outwards(ring), card.size(), false) {
         Some(centre) => (centre, None),
         None => {
-            let tag = Card([shortened(&key.text, 8), short_token(&key.token)]);
+            let tag = Card([shortened(&key.text, 8), short_token(scene, &key.token)]);
             (placer.place(pin(ring), 26.0, outwards(ring), tag.size(), true)?, Some(tag))
         }
     };
@@ -84,10 +84,10 @@ fn call(partitioner: &str, key: &KeyLabel) -> String {
     format!("{function}({})", shortened(&key.text, 14))
 }
 
-/// A long decimal token as "−3.07e18".
-pub fn short_token(token: &str) -> String {
+/// A long token as "−3.07e18", or the start of one that is bytes in hexadecimal.
+pub fn short_token(scene: &Scene, token: &str) -> String {
     let (sign, digits) = token.strip_prefix('-').map_or(("", token), |digits| ("−", digits));
-    if digits.len() > 7 && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    if digits.len() > 7 && scene.cluster.partitioner != "byteordered" {
         format!("{sign}{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
     } else {
         format!("{sign}{}", shortened(digits, 7))

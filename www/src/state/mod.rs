@@ -142,6 +142,10 @@ impl State {
     }
 
     fn set_watch(&mut self, watch: Watch) {
+        // At rest, a newly followed partition takes the stage from the last step.
+        if watch.key.is_some() && watch.key != self.watch.key && self.playhead.status == Status::Idle {
+            self.playing = None;
+        }
         self.queue.push_back(Request::Watch(watch.clone()));
         self.watch = Shared::new(watch);
     }
@@ -155,7 +159,6 @@ impl State {
                 watch.table = Some(table);
             }
             watch.key = Some(key.bytes);
-            self.playing.take_if(|_| self.playhead.status == Status::Idle);
         }
         self.set_watch(watch);
     }
