@@ -50,6 +50,13 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bo
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
     let (column, value) = &found[0];
+    // A storage-attached index leaves out an empty value of a type that has none, such as `int`.
+    let is_searched = analyzed
+        && predicate.operator != Operator::In
+        && analyzer_of(column, IndexTarget::Simple, table).is_some();
+    if is_searched && value.is_empty() && !column.ty.is_string() && column.ty != CqlType::Blob {
+        return false;
+    }
     let same = |part, target, own: &[u8], wanted: &[u8]| {
         let ty = Operand::new(column, part).ty();
         match analyzer_of(column, target, table).filter(|_| analyzed && ty.is_string()) {

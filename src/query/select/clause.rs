@@ -1,8 +1,7 @@
-//! The order in which Cassandra finds fault with a select clause, and whether it asks only for static columns.
+//! Whether a select clause asks only for static columns, and when its mistakes are reported.
 //!
-//! Names and function calls are resolved first, selector by selector, and the rest is checked after.
-//! All that normally waits until `WHERE` has been read. But on a table with static columns, some
-//! selectors are resolved beforehand, to see whether they ask for anything of a row.
+//! They normally wait until `WHERE` has been read. But on a table with static columns, Cassandra first
+//! resolves the names and calls of some selectors, to see whether they ask for anything of a row.
 
 use std::rc::Rc;
 
@@ -20,22 +19,14 @@ pub struct SelectClause {
 
 impl SelectClause {
     pub fn read(select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<Self> {
-        let mut selection = Selection::new(select, table, cx);
-        let mut unresolved = None;
-        if selection.is_err() {
-            unresolved = select
-                .selectors
-                .iter()
-                .enumerate()
-                .find_map(|(place, selector)| Some((place, resolve(selector, select, table, cx).err()?)));
-        }
+        let selection = Selection::new(select, table, cx);
         let (mut any_static, mut any_of_row) = (false, false);
-        for (place, selector) in select.selectors.iter().enumerate() {
+        for selector in &select.selectors {
             if table.statics().is_empty() || any_static && any_of_row {
                 break;
             }
-            if let Some((_, error)) = unresolved.take_if(|(own, _)| *own == place) {
-                return Err(error);
+            if selection.is_err() {
+                resolve(selector, select, table, cx)?;
             }
             each_column(&selector.term, &mut |name| {
                 let kind = lookup::column(table, name)?.kind;
@@ -44,9 +35,7 @@ impl SelectClause {
                 Ok(())
             })?;
         }
-        if let Some((_, error)) = unresolved {
-            selection = Err(error);
-        }
+
         Ok(Self { selection, only_statics: any_static && !any_of_row })
     }
 }

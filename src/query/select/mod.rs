@@ -15,112 +15,161 @@ use self::builder::{Shape, Sort};
 use self::clause::SelectClause;
 use self::grouping::Grouping;
 use self::nearest::Nearest;
+use self::ordering::Orderings;
 use super::filter::Filter;
 use super::restrictions::{Purpose, Restrictions, check_product};
+use super::selection::Selection;
 use super::term::{self, Receiver};
 use super::{Context, Plan, SelectPlan, Source, advice, consistency, system, views};
 use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
-use crate::ring::PartitionKey;
-use crate::schema::{Column, ColumnKind, Table};
+use crate::ring::{PartitionKey, Partitioner};
+use crate::schema::{Column, ColumnKind, Predicate, Table};
 use crate::types::{CqlType, number};
 
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
-    let SelectClause { selection, only_statics } = SelectClause::read(select, table, cx)?;
-    let orderings = ordering::read(&select.order_by, table)?;
-    let purpose = Purpose::Select { allow_filtering: select.allow_filtering };
-    let mut clause = Restrictions::read(&select.relations, table, purpose, select.span, cx)?;
-    let vector = Nearest::read(&orderings, &mut clause, table, cx)?;
-    clause.check(only_statics)?;
-    let selection = selection?;
-    let interleaves = !orderings.is_empty() && clause.has_in(ColumnKind::PartitionKey);
-    if select.distinct {
-        let sorted_by = orderings.iter().map(|(column, _)| *column).filter(|_| interleaves);
-        let selected = selection.fetched().iter().filter_map(|id| table.column_by_id(*id));
-        check_distinct(select, selected.chain(sorted_by), &clause, table)?;
+    let plan = Prepared::new(select, table, cx)?.bind(cx)?;
+    if plan.reads_nothing() {
+        return plan.builder.finish().map(Plan::Rows);
     }
-    let grouping = Grouping::read(select, selection.is_aggregate(), &clause, table, cx)?;
-    let reversed = vector.is_none() && ordering::is_reversed(&orderings, &clause, table)?;
-    clause.check_filtering()?;
-
-    let (limit, per_partition_limit) = limits(select, cx, table)?;
-    let predicates = clause.predicates()?;
-    let nearest = vector.map(|vector| Nearest::new(vector, table)).transpose()?;
-    let source = match clause.is_key_range {
-        true => Source::Range(clause.key_range(cx.partitioner)?),
-        false => Source::Keys(clause.keys(cx.partitioner)?.into_vec()),
-    };
-    let partitions = match &source {
-        Source::Keys(keys) => keys.len(),
-        Source::Range(range) => usize::from(!range.is_empty()),
-    };
-    let no_partitions = partitions == 0;
-    let rows = if no_partitions && !clause.is_key_range {
-        RowSelection::Names(Vec::new())
-    } else {
-        clause.rows()?
-    };
-    let stretches = match &rows {
-        RowSelection::Names(names) => names.len(),
-        RowSelection::Slices(slices) => slices.len(),
-    };
-    check_product(partitions, stretches)?;
-    let no_rows = stretches == 0;
-
-    let mut consistency = cx.consistency;
-    let sort = if let Some(nearest) = nearest {
-        consistency = nearest.check(select, limit, grouping.is_some(), cx)?;
-        Some(Sort::Nearest(nearest))
-    } else if interleaves {
-        if cx.paged && (grouping.is_some() || !(no_partitions || no_rows)) {
-            return Err(ordering::cannot_page(&orderings));
-        }
-        Some(Sort::Clustering(orderings.iter().map(|(column, _)| column.position).collect()))
-    } else {
-        None
-    };
-    if grouping.is_some() {
-        grouping::warn(&clause, cx);
-    }
-
-    let needs_marker = views::has_strict_liveness(table, cx.schema);
-    let mut columns = selection.fetched().to_vec();
-    columns.extend(predicates.iter().flat_map(|predicate| &predicate.columns));
-    columns.extend(orderings.iter().map(|(column, _)| column.id));
-    let filter = (needs_marker || !predicates.is_empty())
-        .then(|| Rc::new(Filter { table: table.clone(), predicates, needs_marker }) as Rc<dyn RowFilter>);
-    let command = Rc::new(ReadCommand {
-        table: table.clone(),
-        rows,
-        reversed,
-        columns: (!selection.is_wildcard()).then_some(columns),
-        filter,
-        per_partition_limit: if select.distinct {
-            Some(1)
-        } else {
-            per_partition_limit.filter(|_| grouping.is_none())
-        },
-        now: cx.now.seconds(),
-    });
-    let shape = Shape {
-        limit: limit.unwrap_or(u32::MAX),
-        per_partition_limit: per_partition_limit.unwrap_or(u32::MAX),
-        distinct: select.distinct,
-        shows_static_only: !clause.restricts_rows(),
-        grouping,
-        sort,
-    };
-    let builder = ResultBuilder::new(command.clone(), selection, shape);
-    if no_partitions || no_rows {
-        return builder.finish().map(Plan::Rows);
-    }
-    let index = clause.index().map(|index| index.name.clone());
-    let plan = SelectPlan { command, source, index, consistency, builder: Box::new(builder) };
     match system::partitions(table, cx) {
         Some(partitions) => answer_locally(plan, partitions),
         None => Ok(Plan::Select(plan)),
+    }
+}
+
+/// A statement that the schema can answer. Its values have yet to be looked at.
+struct Prepared<'a> {
+    select: &'a Select<'a>,
+    table: &'a Rc<Table>,
+    selection: Selection,
+    clause: Restrictions<'a>,
+    orderings: Orderings<'a, 'a>,
+    reversed: bool,
+    /// The rows of several partitions are to be put in one order.
+    interleaves: bool,
+    vector: Option<nearest::Written<'a>>,
+    grouping: Option<Grouping>,
+}
+
+impl<'a> Prepared<'a> {
+    fn new(select: &'a Select<'a>, table: &'a Rc<Table>, cx: &mut Context) -> Result<Self> {
+        let SelectClause { selection, only_statics } = SelectClause::read(select, table, cx)?;
+        let orderings = ordering::read(&select.order_by, table)?;
+        let purpose = Purpose::Select { allow_filtering: select.allow_filtering };
+        let mut clause = Restrictions::read(&select.relations, table, purpose, select.span, cx)?;
+        let vector = Nearest::read(&orderings, &mut clause, table, cx)?;
+        clause.check(only_statics)?;
+        let selection = selection?;
+        let interleaves = !orderings.is_empty() && clause.has_in(ColumnKind::PartitionKey);
+        if select.distinct {
+            let sorted_by = orderings.iter().map(|(column, _)| *column).filter(|_| interleaves);
+            let selected = selection.fetched().iter().filter_map(|id| table.column_by_id(*id));
+            check_distinct(select, selected.chain(sorted_by), &clause, table)?;
+        }
+        let grouping = Grouping::read(select, selection.is_aggregate(), &clause, table, cx)?;
+        let reversed = vector.is_none() && ordering::is_reversed(&orderings, &clause, table)?;
+        clause.check_filtering()?;
+        Ok(Self { select, table, selection, clause, orderings, reversed, interleaves, vector, grouping })
+    }
+
+    fn bind(mut self, cx: &mut Context) -> Result<SelectPlan> {
+        let (select, groups) = (self.select, self.grouping.is_some());
+        let (limit, per_partition_limit) = limits(select, cx, self.table)?;
+        let predicates = self.clause.predicates()?;
+        let nearest = self.vector.take().map(|vector| Nearest::new(vector, self.table)).transpose()?;
+        let (source, rows) = self.extent(cx.partitioner)?;
+
+        let mut consistency = cx.consistency;
+        let sort = if let Some(nearest) = nearest {
+            consistency = nearest.check(select, limit, groups, cx)?;
+            Some(Sort::Nearest(nearest))
+        } else if self.interleaves && cx.paged && (groups || width(&source) * depth(&rows) > 0) {
+            return Err(ordering::cannot_page(&self.orderings));
+        } else {
+            let positions = self.orderings.iter().map(|(column, _)| column.position);
+            self.interleaves.then(|| Sort::Clustering(positions.collect()))
+        };
+        if groups {
+            grouping::warn(&self.clause, cx);
+        }
+
+        let rows_needed = if select.distinct { Some(1) } else { per_partition_limit.filter(|_| !groups) };
+        let command = Rc::new(self.command(rows, predicates, rows_needed, cx));
+        let shape = Shape {
+            limit: limit.unwrap_or(u32::MAX),
+            per_partition_limit: per_partition_limit.unwrap_or(u32::MAX),
+            distinct: select.distinct,
+            shows_static_only: !self.clause.restricts_rows(),
+            grouping: self.grouping,
+            sort,
+        };
+        let builder = Box::new(ResultBuilder::new(command.clone(), self.selection, shape));
+        let index = self.clause.index().map(|index| index.name.clone());
+        Ok(SelectPlan { command, source, index, consistency, builder })
+    }
+
+    /// The partitions to read, and the rows of each.
+    fn extent(&self, partitioner: Partitioner) -> Result<(Source, RowSelection)> {
+        if self.clause.is_key_range {
+            let rows = self.clause.rows()?;
+            return Ok((Source::Range(self.clause.key_range(partitioner)?), rows));
+        }
+        let keys = self.clause.keys(partitioner)?.into_vec();
+        let rows = if keys.is_empty() { RowSelection::Names(Vec::new()) } else { self.clause.rows()? };
+        check_product(keys.len(), depth(&rows))?;
+        Ok((Source::Keys(keys), rows))
+    }
+
+    fn command(
+        &self,
+        rows: RowSelection,
+        predicates: Vec<Predicate>,
+        per_partition_limit: Option<u32>,
+        cx: &Context,
+    ) -> ReadCommand {
+        let table = self.table.clone();
+        let columns = (!self.selection.is_wildcard()).then(|| {
+            let filtered = predicates.iter().flat_map(|predicate| &predicate.columns);
+            let ordered = self.orderings.iter().map(|(column, _)| &column.id);
+            self.selection.fetched().iter().chain(filtered).chain(ordered).copied().collect()
+        });
+        let needs_marker = views::has_strict_liveness(&table, cx.schema);
+        let filter = (needs_marker || !predicates.is_empty())
+            .then(|| Rc::new(Filter { table: table.clone(), predicates, needs_marker }) as Rc<dyn RowFilter>);
+        ReadCommand {
+            rows,
+            reversed: self.reversed,
+            columns,
+            filter,
+            per_partition_limit,
+            table,
+            now: cx.now.seconds(),
+        }
+    }
+}
+
+impl SelectPlan {
+    fn reads_nothing(&self) -> bool {
+        width(&self.source) == 0 || depth(&self.command.rows) == 0
+    }
+}
+
+/// How many partitions, or stretches of the ring, are read.
+fn width(source: &Source) -> usize {
+    match source {
+        Source::Keys(keys) => keys.len(),
+        Source::Range(range) => usize::from(!range.is_empty()),
+    }
+}
+
+/// How many rows, or stretches of rows, are read in each partition.
+fn depth(rows: &RowSelection) -> usize {
+    match rows {
+        RowSelection::Names(names) => names.len(),
+        RowSelection::Slices(slices) => slices.len(),
     }
 }
 

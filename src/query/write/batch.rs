@@ -13,14 +13,15 @@ use crate::query::{Context, Plan, WriteKind, WritePlan};
 use crate::schema::Table;
 
 pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
-    let mut stamp = None;
+    let mut stamp = Ok(None);
     if let (Some(first), Some(_)) = (batch.statements.first(), &batch.using.timestamp) {
         let table = cx.table(&first.table)?;
-        stamp = Some((Stamp::read(&batch.using, cx.now, table, cx)?, table));
+        stamp = Stamp::read(&batch.using, cx.now, table, cx).map(|stamp| Some((stamp, table)));
     }
-    let timestamp = stamp.map_or(cx.now, |(stamp, _)| stamp.timestamp);
+    let timestamp = if let Ok(Some((stamp, _))) = &stamp { stamp.timestamp } else { cx.now };
     let statements = batch.statements.iter().map(|statement| Prepared::new(statement, timestamp, cx));
     let statements = statements.collect::<Result<Vec<_>>>()?;
+    let stamp = stamp?;
     check(batch, &statements)?;
     if statements.iter().any(|own| own.statement.condition.is_some()) {
         return deferred::conditional(statements, true, cx);

@@ -127,6 +127,7 @@ impl<'a> Prepared<'a> {
         let stamp = self.changes.stamp;
         match stamp.check(&self.statement.using, table) {
             Err(error) if self.condition.is_some() => self.changes.late_error = Some(error),
+            Err(_) if matches!(&target, Target::Rows(rows) if rows.is_empty()) => {}
             checked => checked?,
         }
         if self.changes.touches_statics {

@@ -1,0 +1,73 @@
+-- Static columns: alone in a partition, filtered, limited, and written once for each row named.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, c int, s int static, l list<int> static, m map<int, int> static, v int, PRIMARY KEY (k, c));
+INSERT INTO t (k, s) VALUES (0, 0);
+INSERT INTO t (k, s) VALUES (1, 1);
+INSERT INTO t (k, s) VALUES (2, 2);
+INSERT INTO t (k, s) VALUES (3, 1);
+INSERT INTO t (k, c, v) VALUES (1, 1, 1);
+INSERT INTO t (k, c, v) VALUES (1, 2, 2);
+INSERT INTO t (k, c, v) VALUES (2, 1, 1);
+INSERT INTO t (k, c, v) VALUES (4, 1, 1);
+
+SELECT * FROM t WHERE s = 1 ALLOW FILTERING;
+SELECT * FROM t WHERE s = 1 AND c = 1 ALLOW FILTERING;
+SELECT * FROM t WHERE s = 1 AND c = 9 ALLOW FILTERING;
+SELECT * FROM t WHERE s IN (0, 2) ALLOW FILTERING;
+SELECT * FROM t WHERE s > 0 LIMIT 2 ALLOW FILTERING;
+SELECT * FROM t WHERE s >= 0 PER PARTITION LIMIT 1 ALLOW FILTERING;
+SELECT * FROM t WHERE k = 1 AND c = 9;
+SELECT * FROM t WHERE k = 1 AND c > 9;
+SELECT * FROM t WHERE k = 1 AND c IN (8, 9);
+SELECT * FROM t WHERE k IN (0, 1, 3) LIMIT 3;
+SELECT * FROM t WHERE k = 1 AND v = 9 ALLOW FILTERING;
+SELECT * FROM t WHERE k > 2 ALLOW FILTERING;
+SELECT * FROM t WHERE k = 1 AND s = 1 ORDER BY c DESC ALLOW FILTERING;
+
+SELECT s FROM t;
+SELECT k FROM t;
+SELECT c FROM t LIMIT 4;
+SELECT DISTINCT s FROM t WHERE k IN (0, 1, 4);
+SELECT DISTINCT k FROM t WHERE s = 1 ALLOW FILTERING;
+SELECT count(*), count(s), count(c) FROM t;
+SELECT k, c, count(*) FROM t GROUP BY k, c;
+SELECT k, c, s FROM t GROUP BY k, c PER PARTITION LIMIT 1 LIMIT 4;
+SELECT JSON * FROM t WHERE k = 0;
+SELECT m[1] FROM t WHERE k = 1 AND c = 1;
+SELECT token(k), s FROM t WHERE k = 1 AND c = 1;
+
+UPDATE t SET l = l + [1, 2], v = 1 WHERE k = 5 AND c IN (1, 2);
+UPDATE t SET l = [3, 4] + l, v = 1 WHERE k = 5 AND c IN (1, 2);
+SELECT DISTINCT l FROM t WHERE k = 5;
+UPDATE t SET l = [7], m = {1: 1}, v = 1 WHERE k = 5 AND c IN (1, 2);
+SELECT DISTINCT l, m FROM t WHERE k = 5;
+UPDATE t SET l[0] = 8 WHERE k = 5;
+DELETE l[1] FROM t WHERE k = 5;
+UPDATE t SET s = 1, v = 1 WHERE k = 6 AND c IN ();
+SELECT * FROM t WHERE k IN (5, 6);
+UPDATE t SET l = [1, 2, 3] WHERE k = 5;
+DELETE l[0], v FROM t WHERE k = 5 AND c IN (1, 2);
+SELECT * FROM t WHERE k = 5;
+
+DELETE FROM t WHERE k = 1 AND c > 0;
+DELETE s FROM t WHERE k = 3;
+DELETE FROM t WHERE k = 4 AND c = 1;
+SELECT DISTINCT k, s FROM t;
+INSERT INTO t (k, s) VALUES (7, null);
+INSERT INTO t (k, s) VALUES (7, null) IF NOT EXISTS;
+INSERT INTO t (k, s) VALUES (7, 1) IF NOT EXISTS;
+INSERT INTO t (k, s) VALUES (7, 2) IF NOT EXISTS;
+UPDATE t SET s = 3 WHERE k = 7 IF EXISTS;
+DELETE s FROM t WHERE k = 7 IF s = 3;
+DELETE s FROM t WHERE k = 7 IF EXISTS;
+UPDATE t SET s = 3 WHERE k = 7 IF s = null;
+UPDATE t SET v = 1 WHERE k = 7 AND c = 1 IF s = 9 AND v = null;
+BEGIN BATCH
+  UPDATE t SET s = 4 WHERE k = 7;
+  UPDATE t SET v = 1 WHERE k = 7 AND c = 1 IF v = 1;
+APPLY BATCH;
+UPDATE t SET m[null] = 1 WHERE k = 7 IF s = 9;
+UPDATE t SET m[null] = 1 WHERE k = 7 IF s = 3;
+UPDATE t USING TTL -1 SET s = 1 WHERE k = 7 IF s = 9;
+UPDATE t USING TTL -1 SET s = 1 WHERE k = 7 IF s = 3;
