@@ -1,31 +1,11 @@
 //! Words a syntax error: what was expected, what was found, and the likely reason.
 
+use super::habits::{self, APOSTROPHES, NO_JOINS};
 use super::lexer::{Kind, Token, token_at, tokens};
 use super::words::{self, quote_string};
 use super::{Expected, Role};
 use crate::error::{Error, closest};
 use crate::protocol::Span;
-
-const NO_JOINS: &str = "CQL has no joins or subqueries: a query reads one table. Store what is read together \
-    in one table, even if that repeats data.";
-const NO_CONSTRAINTS: &str = "CQL has no constraints or default values: a write never reads first, so it could \
-    not check them. For generated keys, use the type uuid and the function uuid().";
-
-/// Words from SQL that CQL lacks, and what to do instead.
-const SQL_HABITS: [(&str, &str); 9] = [
-    ("or", "CQL has no OR. Use IN for several values of one column, or run one query for each case."),
-    ("join inner left right cross outer natural union select", NO_JOINS),
-    ("between", "CQL has no BETWEEN. Write both bounds: c >= 1 AND c <= 9."),
-    ("having", "CQL has no HAVING. Filter the groups in your application."),
-    ("offset", "CQL has no OFFSET. Go on from the last row seen: WHERE clustering_column > its value."),
-    ("database databases schema", "What SQL calls a database is a keyspace in CQL."),
-    ("foreign references unique auto_increment default check constraint", NO_CONSTRAINTS),
-    ("not", "CQL has no NOT, NOT IN or NOT NULL: it finds rows by what they hold, not by what they lack."),
-    (
-        "commit rollback transaction",
-        "CQL has no transactions. BEGIN BATCH groups writes; IF makes one conditional.",
-    ),
-];
 
 /// The token that the parser could not take, with its surroundings.
 struct Spot<'a> {
@@ -69,6 +49,10 @@ impl Spot<'_> {
         self.previous.map_or("", |token| token.text(self.text))
     }
 
+    fn touches_previous(&self) -> bool {
+        self.previous.is_some_and(|token| token.end() == self.found.start())
+    }
+
     /// From the start of the previous token to the end of the one found.
     fn with_previous(&self) -> Span {
         Span { start: self.previous.unwrap_or(self.found).span.start, end: self.found.span.end }
@@ -94,7 +78,7 @@ impl Spot<'_> {
             b'/' => ("comment", "A comment that starts with /* ends with */."),
             b'"' => ("quoted name", "Double quotes are for names, and come in pairs."),
             b'$' => ("string", "A string that starts with $$ ends with $$."),
-            _ => ("string", "Inside a string, an apostrophe is written twice: 'O''Brien'."),
+            _ => ("string", APOSTROPHES),
         };
         Error::syntax(format!("This {what} is never closed")).hint(hint)
     }
@@ -166,7 +150,9 @@ impl Spot<'_> {
                 ";",
             );
         }
-        if self.previous_text() == "," && words::find("from where", &lower).is_some() {
+        let ends_list =
+            words::find("from where", &lower).is_some() && !self.expects(Expected::Name(Role::New));
+        if self.previous_text() == "," && ends_list {
             return self.drop_comma(error);
         }
         let is_used_as_name = next.kind != Kind::Word
@@ -183,6 +169,9 @@ impl Spot<'_> {
         if let Some(keyword) = closest(self.word, self.keywords()) {
             return suggest(error, keyword, span);
         }
+        if self.expects_value() && words::find("* / % + -", next.text(self.text)).is_some() {
+            return error.hint("A write does not read the row, so it cannot compute with a column's value.");
+        }
         if self.expects_value() {
             let error =
                 error.hint("Text goes in single quotes. A value cannot be taken from another column.");
@@ -193,8 +182,9 @@ impl Spot<'_> {
 
     fn hint_for_context(&self, lower: &str) -> Option<&'static str> {
         Some(match lower {
-            "null" if self.previous_text().eq_ignore_ascii_case("is") => {
-                "Cassandra stores nothing for a null, so it cannot search for one."
+            _ if self.touches_previous() && self.previous_text().starts_with('\'') => APOSTROPHES,
+            "and" if self.expects(Expected::Keywords("where")) => {
+                "The assignments after SET are separated by commas."
             }
             "values" if self.expects(Expected::Keywords("json")) => {
                 "An INSERT always names its columns: INSERT INTO t (a, b) VALUES (1, 2)."
@@ -202,13 +192,10 @@ impl Spot<'_> {
             "select" | "create" | "alter" | "drop" if self.expects(Expected::Keywords("apply batch")) => {
                 "A batch holds only INSERT, UPDATE and DELETE, and ends with APPLY BATCH."
             }
-            "using" => {
-                "USING comes last in an INSERT, before SET in an UPDATE, and before WHERE in a DELETE."
-            }
             "where" | "group" | "order" | "per" | "limit" if self.expects(Expected::End) => {
                 "The clauses go in this order: WHERE, GROUP BY, ORDER BY, PER PARTITION LIMIT, LIMIT, ALLOW FILTERING."
             }
-            _ => SQL_HABITS.iter().find(|(list, _)| words::find(list, lower).is_some())?.1,
+            _ => habits::advice(self.previous_text(), lower)?,
         })
     }
 
@@ -237,6 +224,15 @@ impl Spot<'_> {
             {
                 error.hint(NO_JOINS)
             }
+            (_, ",") if self.expects(Expected::Keywords("and")) => {
+                error.fix("Use AND", self.found.span, " AND")
+            }
+            (_, ",") if self.expects(Expected::Keywords("static")) => {
+                error.hint("Several columns go in parentheses: ADD (a int, b int).")
+            }
+            (_, "-") if self.touches_previous() => {
+                error.hint("An unquoted name has only letters, digits and underscores. Use _ for the hyphen.")
+            }
             _ => self.misspelt_before(error),
         }
     }
@@ -245,8 +241,11 @@ impl Spot<'_> {
         error.fix("Remove the comma", self.previous.unwrap_or(self.found).span, "")
     }
 
-    /// A misspelt keyword can pass for a name, so that the parser stops only at the token after it.
+    /// A misspelt or foreign keyword can pass for a name, so the parser stops only at the token after it.
     fn misspelt_before(&self, error: Error) -> Error {
+        if let Some(advice) = habits::advice(self.previous_text(), self.word) {
+            return error.hint(advice);
+        }
         let Some(previous) = self.previous.filter(|token| token.kind == Kind::Word) else { return error };
         let expected = super::expected_at(self.text, previous.start());
         let word = previous.text(self.text);
@@ -266,7 +265,7 @@ fn stray_hint(character: char) -> &'static str {
     match character {
         '#' => "A comment starts with -- or //, or lies between /* and */.",
         '`' => "Names go in double quotes, and text in single quotes.",
-        '\\' => "CQL has no backslash escapes. Inside a string, an apostrophe is written twice: 'O''Brien'.",
+        '\\' => APOSTROPHES,
         '&' | '|' => "Conditions are joined with AND. CQL has no OR.",
         _ => {
             "An unquoted name is a letter from A to Z, then letters, digits and underscores. Put any other \

@@ -11,6 +11,7 @@
 
 pub mod ast;
 mod diagnose;
+mod habits;
 mod lexer;
 mod parser;
 mod split;

@@ -16,7 +16,7 @@ use crate::types::CqlType;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TableId(pub u32);
 
-/// Never reused within a table, so the cells of a dropped column are those with no column.
+/// Stands for a column in its cells. It passes only to a column that takes a dropped column's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ColumnId(pub u16);
 
@@ -181,7 +181,8 @@ impl Table {
     /// Adds a column. One of the primary key goes after the others of its kind.
     pub fn add_column(&mut self, name: &str, ty: CqlType, kind: ColumnKind, descending: bool) {
         self.is_counter |= ty == CqlType::Counter;
-        let id = ColumnId(self.places.len() as u16);
+        let dropped = self.dropped_columns.iter().find(|dropped| dropped.column.name == name);
+        let id = dropped.map_or(ColumnId(self.places.len() as u16), |dropped| dropped.column.id);
         let column = Column { id, name: name.to_owned(), ty, kind, position: 0, descending };
         // Cassandra compares the first byte of a name as a signed number.
         fn rank(name: &str) -> (bool, &str) {
@@ -192,7 +193,7 @@ impl Table {
                 || other.kind == kind && (other.is_primary_key() || rank(&other.name) < rank(name))
         });
         self.columns.insert(place, column);
-        self.places.push(None);
+        self.places.resize(self.places.len().max(usize::from(id.0) + 1), None);
         self.renumber();
     }
 

@@ -100,6 +100,16 @@ fn habits_from_sql_get_a_hint() {
         ("INSERT INTO a VALUES (1)", "names its columns"),
         ("INSERT INTO a (x) VALUES (1), (2)", "one row"),
         ("DELETE FROM a;", "TRUNCATE"),
+        ("ALTER TABLE a ADD COLUMN x int", "leaves out the word"),
+        ("ALTER TABLE a WITH CLUSTERING ORDER BY (x DESC)", "is fixed"),
+        ("CREATE TABLE a (x int, y int PRIMARY KEY (x))", "a comma"),
+        ("CREATE TABLE a (x int PRIMARY KEY, from text)", "reserved word"),
+        ("CREATE TABLE a (x int, FOREIGN KEY (x))", "no constraints"),
+        ("CREATE KEYSPACE my-shop", "hyphen"),
+        ("SELECT TOP 5 * FROM a", "LIMIT"),
+        ("UPDATE a SET x = x * 2", "does not read"),
+        ("UPDATE a SET x = 1 AND y = 2", "commas"),
+        ("UPDATE a SET x = 'it\\'s'", "twice"),
     ] {
         let error = cql::parse(statement).unwrap_err();
         assert!(error.hint.as_ref().is_some_and(|given| given.contains(hint)), "{statement}: {error:?}");
