@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::fit::{Fit, is_parenthesis};
 use super::resolve::{Resolutions, arguments};
@@ -11,7 +12,7 @@ use crate::Bytes;
 use crate::cql::ast::{Term, TermKind, TypeName};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
-use crate::query::functions::{Accumulator, Action, Aggregate};
+use crate::query::functions::{self, Accumulator, Action, Aggregate};
 use crate::query::{Context, lookup};
 use crate::ring::Partitioner;
 use crate::schema::{ColumnId, Schema, Table};
@@ -82,11 +83,10 @@ impl<'a> Compiler<'a> {
             | TermKind::Tuple(_)
             | TermKind::UserType(_) => self.packed(term, receiver),
             TermKind::TypeHint(name, inner) => self.hinted(name, inner, receiver),
-            TermKind::Cast(inner, name)
-                if self.selecting && self.known_type(inner)? == self.hinted_type(name)? =>
-            {
+            TermKind::Cast(inner, _) if self.selecting && self.is_idle_cast(term) => {
                 self.compile(inner, receiver)
             }
+            TermKind::Cast(inner, name) if self.selecting => self.selected_cast(term, inner, name, receiver),
             TermKind::Call(_) | TermKind::Cast(..) | TermKind::Negate(_) | TermKind::Arithmetic(..) => {
                 self.call(term, receiver)
             }
@@ -129,8 +129,40 @@ impl<'a> Compiler<'a> {
             .hint("A type in parentheses only says how to read a value. CAST(x AS type) converts one."))
     }
 
+    /// Whether a cast in a select clause is to the type that its value already has. To Cassandra, a
+    /// descending column's type is not quite the one it was declared with.
+    pub(super) fn is_idle_cast(&self, term: &Term) -> bool {
+        let TermKind::Cast(inner, name) = &term.kind else { return false };
+        let column =
+            if let TermKind::Column(column) = &inner.kind { self.table.column(column) } else { None };
+        !column.is_some_and(|column| column.descending)
+            && self.type_of(inner) == self.hinted_type(name).map(Some)
+    }
+
+    fn selected_cast(
+        &mut self,
+        term: &Term,
+        inner: &Term,
+        name: &TypeName,
+        receiver: Receiver,
+    ) -> Result<Expr> {
+        self.known_type(inner)?;
+        if !functions::casts(&name.to_string()).is_empty() {
+            return self.call(term, receiver);
+        }
+        // Cassandra blames the first column of the whole clause.
+        self.compile_selector(inner)?;
+        let first = self.columns.first().and_then(|&id| self.table.column_by_id(id));
+        let blamed = first.map_or_else(|| self.text(inner), |column| column.name.clone());
+        Err(Error::invalid(format!("{blamed} cannot be cast to {name}"))
+            .hint("CAST converts between numbers, between kinds of time, and to text. For bytes, use int_as_blob and its kin."))
+    }
+
     fn call(&mut self, term: &Term, receiver: Receiver) -> Result<Expr> {
-        let function = self.resolve(term, Some(receiver.ty))?;
+        let function = match receiver.descending {
+            true => Rc::new(self.choose(term, Some(receiver.ty), None)?),
+            false => self.resolve(term, Some(receiver.ty))?,
+        };
         if !self.selecting
             && !matches!(function.action, Action::Aggregate(_))
             && Fit::of_type(&function.returns, receiver.ty) == Fit::No

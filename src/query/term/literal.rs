@@ -44,14 +44,14 @@ fn wrong_constant(kind: ConstantKind, text: &str, span: Span, receiver: Receiver
         ConstantKind::Hex => "HEX",
         ConstantKind::Duration => "DURATION",
     };
-    let Receiver { name, ty } = receiver;
+    let Receiver { name, ty, .. } = receiver;
     let error = Error::invalid(format!("Invalid {label} constant ({text}) for \"{name}\" of type {ty}"));
     advice::mismatch(error, &Term { kind: TermKind::Constant(kind, text.into()), span }, ty)
 }
 
 impl Compiler<'_> {
     pub(super) fn packed(&mut self, term: &Term, receiver: Receiver) -> Result<Expr> {
-        let Receiver { name, ty } = receiver;
+        let Receiver { name, ty, .. } = receiver;
         let parts = match (&term.kind, ty) {
             (TermKind::List(items), CqlType::Vector { dimension, .. })
                 if items.len() != *dimension as usize =>
@@ -146,7 +146,7 @@ impl Compiler<'_> {
     }
 
     fn components(&mut self, items: &[Term], receiver: Receiver) -> Result<Vec<Expr>> {
-        let Receiver { name, ty } = receiver;
+        let Receiver { name, ty, .. } = receiver;
         let mut types = Vec::new();
         for (index, item) in items.iter().enumerate() {
             let component = ty.part_type(index).ok_or_else(|| {

@@ -37,15 +37,17 @@ use crate::types::CqlType;
 pub struct Receiver<'a> {
     pub name: &'a dyn Display,
     pub ty: &'a CqlType,
+    /// Whether it is a clustering column in descending order.
+    pub descending: bool,
 }
 
 impl<'a> Receiver<'a> {
     pub fn new(name: &'a dyn Display, ty: &'a CqlType) -> Self {
-        Self { name, ty }
+        Self { name, ty, descending: false }
     }
 
     pub fn column(column: &'a Column) -> Self {
-        Self::new(&column.name, &column.ty)
+        Self { name: &column.name, ty: &column.ty, descending: column.descending }
     }
 }
 

@@ -42,12 +42,18 @@ impl Compiler<'_> {
         {
             return known.clone();
         }
-        let found = self.choose(term, receiver).map(Rc::new).map_err(|error| error.at(term.span));
+        let found = self.choose(term, receiver, receiver).map(Rc::new).map_err(|error| error.at(term.span));
         self.resolutions.borrow_mut().entry(key).or_default().push((receiver.cloned(), found.clone()));
         found
     }
 
-    fn choose(&self, term: &Term, receiver: Option<&CqlType>) -> Result<Function> {
+    /// If several overloads of an operator fit, the one that takes two of the `preferred` type wins.
+    pub(super) fn choose(
+        &self,
+        term: &Term,
+        receiver: Option<&CqlType>,
+        preferred: Option<&CqlType>,
+    ) -> Result<Function> {
         let arguments = arguments(term);
         if self.selecting {
             arguments.iter().try_for_each(|argument| self.type_of(argument).map(drop))?;
@@ -55,12 +61,11 @@ impl Compiler<'_> {
         let mut candidates = match &term.kind {
             TermKind::Call(call) if self.selecting && counts_rows(call) => return Ok(functions::count_rows()),
             TermKind::Call(call) => self.overloads(call, receiver)?,
-            TermKind::Cast(inner, name) => match functions::casts(&name.to_string()) {
-                casts if !casts.is_empty() => casts,
-                _ if self.selecting => {
-                    return Err(Error::invalid(format!("{} cannot be cast to {name}", self.text(inner))));
+            TermKind::Cast(_, name) => match functions::casts(&name.to_string()) {
+                casts if casts.is_empty() => {
+                    return Err(Error::invalid(format!("Unknown function system.cast_as_{name} called")));
                 }
-                _ => return Err(Error::invalid(format!("Unknown function system.cast_as_{name} called"))),
+                casts => casts,
             },
             TermKind::Arithmetic(_, operator, _) => functions::operations(*operator),
             _ => functions::negations(),
@@ -79,9 +84,9 @@ impl Compiler<'_> {
         }
         let has_marker = arguments.iter().any(|argument| matches!(argument.kind, TermKind::Marker { .. }));
         let is_operation = matches!(term.kind, TermKind::Arithmetic(..)) && !has_marker;
-        let all_as_receiver =
-            matches.iter().find(|function| function.parameters.iter().all(|ty| Some(ty) == receiver));
-        match (&matches[..], all_as_receiver) {
+        let all_preferred =
+            matches.iter().find(|function| function.parameters.iter().all(|ty| Some(ty) == preferred));
+        match (&matches[..], all_preferred) {
             ([], _) => Err(self.no_match(term, &candidates)),
             (_, Some(&function)) if is_operation => Ok(function.clone()),
             ([first, others @ ..], _) if others.is_empty() || best == Fit::Exact => Ok((*first).clone()),

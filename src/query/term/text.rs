@@ -45,15 +45,10 @@ impl<'t> Text<'t> {
                 write!(f, "system.{}({})", call.function.name, self.list(&call.arguments))
             }
             (TermKind::Cast(inner, name), None) => write!(f, "system.cast_as_{name}({})", self.of(inner)),
-            (TermKind::Cast(inner, name), Some(compiler)) => {
-                match (compiler.type_of(inner), compiler.hinted_type(name)) {
-                    (Ok(Some(from)), Ok(to)) if from == to && !is_descending(inner, compiler) => {
-                        self.of(inner).fmt(f)
-                    }
-                    (_, Ok(to)) => write!(f, "cast({} as {to})", self.of(inner)),
-                    _ => write!(f, "cast({} as {name})", self.of(inner)),
-                }
+            (TermKind::Cast(inner, _), Some(compiler)) if compiler.is_idle_cast(self.term) => {
+                self.of(inner).fmt(f)
             }
+            (TermKind::Cast(inner, name), Some(_)) => write!(f, "cast({} as {name})", self.of(inner)),
             (TermKind::Negate(inner), None) => write!(f, "system.\"_negate\"({})", self.of(inner)),
             (TermKind::Negate(inner), Some(_)) => write!(f, "-{}", self.of(inner)),
             (TermKind::Arithmetic(left, operator, right), None) => {
@@ -80,11 +75,6 @@ pub fn qualified(name: &TypeName, keyspace: &str) -> String {
         TypeKind::Map(key, value) => format!("map<{}, {}>", inner(key), inner(value)),
         _ => name.to_string(),
     }
-}
-
-/// To Cassandra, a descending column's type is not quite the one it was declared with.
-fn is_descending(term: &Term, compiler: &Compiler) -> bool {
-    matches!(&term.kind, TermKind::Column(name) if compiler.table.column(name).is_some_and(|column| column.descending))
 }
 
 fn join(items: &mut dyn Iterator<Item = String>) -> String {

@@ -7,6 +7,15 @@ INSERT INTO e (p, q, at, n, v, l, s, m, ts, de) VALUES ('a', 1, 50554d6e-29bb-11
 SELECT toDate(at), toTimestamp(at), n + 1, - n, abs(n), CAST(n AS text), CAST(n AS int), intAsBlob(n), [n], (n, at), sum(n), max(n), toJson(n), (int)n FROM e;
 SELECT token(p, q), token('a', 1), token(p, n), token(p, 1 + 0) FROM e;
 SELECT token(q, p) FROM e;
+SELECT v, CAST(n AS boolean) FROM e;
+SELECT CAST(v + 1 AS blob) FROM e;
+CREATE TABLE down (k int, big bigint, tiny tinyint, word text, PRIMARY KEY (k, big, tiny, word)) WITH CLUSTERING ORDER BY (big DESC, tiny DESC, word DESC);
+INSERT INTO down (k, big, tiny, word) VALUES (1, 1 + 1, 1, 'a');
+INSERT INTO down (k, big, tiny, word) VALUES (1, (bigint)1 + (bigint)1, 1 + 1, 'a' + 'b');
+SELECT * FROM down WHERE k = 1 AND big = 4 % 2;
+SELECT CAST(big AS bigint), CAST(tiny AS int), word + 'c' FROM down;
+-- varies: signatures: (.*)\)
+SELECT CAST(word AS text) FROM down;
 SELECT token(p) FROM e;
 SELECT n.a FROM e;
 SELECT n[1] FROM e;

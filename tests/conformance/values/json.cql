@@ -12,7 +12,7 @@ SELECT JSON * FROM n;
 SELECT JSON k, "Up", i + 1, t AS "X y", writetime(i), m['a'], u."B", token(k), toJson(t), k FROM n WHERE k = 1 AND c = 1;
 SELECT JSON DISTINCT k, s FROM n;
 
-SELECT toJson(1), to_json('a'), toJson([1]), toJson(1.5), toJson(3000000000), toJson(1d), toJson(true), toJson((1, 'a')) FROM n WHERE k = 1 AND c = 1;
+SELECT toJson(1), to_json((smallint)1) AS renamed, toJson('a'), toJson([1]), toJson(1.5), toJson(3000000000), toJson(1d), toJson(true), toJson((1, 'a')) FROM n WHERE k = 1 AND c = 1;
 SELECT toJson(toJson(t)), toJson("Up") FROM n WHERE k = 1 AND c = 1;
 SELECT toJson(null) FROM n WHERE k = 1 AND c = 1;
 SELECT toJson({1: 2}) FROM n WHERE k = 1 AND c = 1;
@@ -200,7 +200,9 @@ SELECT u FROM n WHERE k = 5;
 INSERT INTO n (k, c, l) VALUES (5, 5, [fromJson('4')]);
 SELECT l FROM n WHERE k = 5;
 INSERT INTO n (k, c, i) VALUES (5, 5, fromJson('"a"'));
+-- varies: system\.(from_?json)
 INSERT INTO n (k, c, i) VALUES (5, 5, fromJson('{'));
+-- varies: system\.(from_?json)
 INSERT INTO n (k, c, i) VALUES (5, 5, fromJson(''));
 INSERT INTO n (k, c, i) VALUES (5, 5, fromJson(1));
 INSERT INTO n (k, c, i) VALUES (5, 5, fromJson(null));
