@@ -15,9 +15,13 @@ impl CqlType {
         match self {
             _ if value.is_empty() => {}
             Self::Text | Self::Ascii => out.push_str(&String::from_utf8_lossy(value)),
-            Self::Int | Self::Bigint | Self::Smallint | Self::Tinyint | Self::Counter => {
-                self.print(value, &mut out)
-            }
+            Self::Int
+            | Self::Bigint
+            | Self::Smallint
+            | Self::Tinyint
+            | Self::Counter
+            | Self::Uuid
+            | Self::Timeuuid => self.print(value, &mut out),
             Self::Boolean => out = (value[0] != 0).to_string(),
             Self::Float => out = java_float(number::floating(value) as f32),
             Self::Double => out = java_double(number::floating(value)),
@@ -27,10 +31,6 @@ impl CqlType {
             Self::Date => Day::from_epoch_days(calendar::date_days(value)).write(&mut out),
             Self::Time => calendar::write_clock(number::integer(value), 9, &mut out),
             Self::Duration => out = Duration::decode(value).unwrap_or_default().to_string(),
-            Self::Uuid | Self::Timeuuid => {
-                let uuid = uuid::Uuid::from_slice(value).unwrap_or_default();
-                out.push_str(uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()));
-            }
             Self::Inet if value.len() == 4 => {
                 out = value.iter().map(u8::to_string).collect::<Vec<_>>().join(".")
             }

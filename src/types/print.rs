@@ -28,6 +28,10 @@ impl CqlType {
             Self::Int | Self::Bigint | Self::Smallint | Self::Tinyint | Self::Counter => {
                 out.push_str(itoa::Buffer::new().format(number::integer(value)));
             }
+            Self::Uuid | Self::Timeuuid => {
+                let uuid = uuid::Uuid::from_slice(value).unwrap_or_default();
+                out.push_str(uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()));
+            }
             Self::Boolean => out.push_str(if value[0] == 0 { "False" } else { "True" }),
             Self::Float | Self::Double => floating(number::floating(value), out),
             Self::Timestamp => timestamp(number::integer(value), out),

@@ -136,6 +136,7 @@ fn each_offered_fix_makes_the_statement_work() {
         ("UPDATE t SET id = '50554d6e-29bb-11e5-b345-feff819cdc9f' WHERE k = 1;", "id = 50554d6e-"),
         ("UPDATE t SET name = 7 WHERE k = 1;", "name = '7'"),
         ("UPDATE t SET at = now() WHERE k = 1;", "at = toTimestamp(now())"),
+        ("UPDATE t SET at = now() - 1d WHERE k = 1;", "currentTimestamp() - 1d"),
         ("UPDATE t SET name = uuid() WHERE k = 1;", "CAST(uuid() AS text)"),
         ("UPDATE t SET tags = ['it''s', 'b'] WHERE k = 1;", "{'it''s', 'b'}"),
     ] {

@@ -62,7 +62,8 @@ pub fn mismatch(error: Error, term: &Term, ty: &CqlType) -> Error {
 fn reads_unquoted(text: &str, ty: &CqlType) -> bool {
     let digits = if *ty == CqlType::Blob { text.strip_prefix("0x") } else { Some(text) };
     let is_plain = !text.is_empty() && !text.contains([' ', '+']) && !text.starts_with('.');
-    ty.is_native() && is_plain && digits.is_some_and(|digits| ty.from_text(digits).is_ok())
+    let has_suffix = ty.is_number() && text.ends_with(['f', 'F', 'd', 'D', '.']);
+    ty.is_native() && is_plain && !has_suffix && digits.is_some_and(|digits| ty.from_text(digits).is_ok())
 }
 
 /// The items as CQL, if all are constants.
@@ -94,6 +95,27 @@ pub fn wrong_result(function: &Function, term: &Term, receiver: Receiver) -> Err
     };
     let hint = format!("{name}() gives a {returns}. For a {}, write {instead}.", receiver.ty);
     error.hint(hint).fix(format!("Use {instead}"), term.span, instead)
+}
+
+/// For a call or an operation that no overload takes. `types` are those of its arguments.
+pub fn wrong_arguments(error: Error, term: &Term, types: &[Option<CqlType>]) -> Error {
+    let names: Vec<_> =
+        types.iter().map(|ty| ty.as_ref().map_or("?".to_owned(), CqlType::to_string)).collect();
+    let given = names.join(", ");
+    match (&term.kind, types) {
+        (TermKind::Arithmetic(left, ..), [Some(CqlType::Timeuuid), Some(CqlType::Duration)]) if matches!(&left.kind, TermKind::Call(call) if call.arguments.is_empty()) => {
+            error.hint("now() gives a timeuuid, which takes no arithmetic. currentTimestamp() does.").fix(
+                "Use currentTimestamp()",
+                left.span,
+                "currentTimestamp()",
+            )
+        }
+        (TermKind::Arithmetic(..), _) => error.hint(format!(
+            "These are of type ({given}). Operators take two numbers, or a timestamp or date and then a \
+             duration; + also joins text."
+        )),
+        _ => error.hint(format!("It was given ({given}), and takes only the types listed.")),
+    }
 }
 
 pub fn unknown_function(message: String, call: &Call) -> Error {
@@ -130,7 +152,9 @@ pub fn unknown_field(error: Error, field: &Name, definition: &UserType) -> Error
 
 /// For a literal in a select clause, where no column says what type it is.
 pub fn needs_type(error: Error, term: &Term, likely: Option<CqlType>) -> Error {
-    let error = error.at(term.span).hint("Put the type in parentheses before it, as in (int)1.");
+    let error = error
+        .at(term.span)
+        .hint("No column says what type this is. Put one in parentheses before it, as in (int)1.");
     match likely {
         Some(ty) => {
             let hint = format!("({})", ty.to_string().replace("ascii", "text"));

@@ -1,9 +1,9 @@
 //! The values of `INSERT ... JSON`.
 
 use super::{Receiver, evaluate};
-use crate::Bytes;
 use crate::cql::ast::Term;
 use crate::error::{Error, Result, closest};
+use crate::{Bytes, Rng};
 
 use crate::query::Context;
 use crate::schema::{Column, ColumnId, Table};
@@ -39,6 +39,10 @@ fn read_row(text: &str, table: &Table) -> Result<Vec<(ColumnId, Option<Bytes>)>>
 fn in_column(mut error: Error, column: &Column) -> Error {
     if is_wrapped(&error) {
         error.message = format!("Error decoding JSON value for {}: {error}", column.name);
+    }
+    if error.hint.is_none() && column.ty.is_native() {
+        let example = column.ty.to_json(&column.ty.sample(1, &mut Rng::with_seed(0)));
+        error = error.hint(format!("In JSON, a value of type {} is written like {example}.", column.ty));
     }
     error
 }

@@ -87,7 +87,7 @@ impl Compiler<'_> {
         let all_preferred =
             matches.iter().find(|function| function.parameters.iter().all(|ty| Some(ty) == preferred));
         match (&matches[..], all_preferred) {
-            ([], _) => Err(self.no_match(term, &candidates)),
+            ([], _) => Err(self.no_match(term, &candidates, receiver)),
             (_, Some(&function)) if is_operation => Ok(function.clone()),
             ([first, others @ ..], _) if others.is_empty() || best == Fit::Exact => Ok((*first).clone()),
             _ => Err(self.ambiguous(term, &matches)),
@@ -122,7 +122,8 @@ impl Compiler<'_> {
         if required != provided {
             return Err(Error::invalid(format!(
                 "Invalid number of arguments in call to function system.{name}: {required} required but {provided} provided"
-            )));
+            ))
+            .hint(format!("Its signature is {}.", function.signature(&[]))));
         }
         for (index, (argument, ty)) in arguments.iter().zip(&function.parameters).enumerate() {
             if !self.fits(argument, ty)? {
@@ -152,23 +153,32 @@ impl Compiler<'_> {
             .try_fold(Fit::Exact, |worst, (term, ty)| Ok(worst.min(self.fit(term, ty)?)))
     }
 
-    fn no_match(&self, term: &Term, candidates: &[Function]) -> Error {
-        if let TermKind::Arithmetic(left, operator, right) = &term.kind {
+    fn no_match(&self, term: &Term, candidates: &[Function], receiver: Option<&CqlType>) -> Error {
+        let message = if let TermKind::Arithmetic(left, operator, right) = &term.kind {
             let (symbol, left, right) = (operator.symbol(), self.text(left), self.text(right));
-            return Error::invalid(format!(
-                "the '{symbol}' operation is not supported between {left} and {right}"
-            ))
-            .hint(
-                "Operators take two numbers, or a timestamp or date and then a duration; + also joins text. \
-                 The result must fit where it goes.",
-            );
+            format!("the '{symbol}' operation is not supported between {left} and {right}")
+        } else {
+            let candidates: Vec<_> = candidates.iter().collect();
+            let (name, known) = (called_name(term, &candidates), signatures(&candidates));
+            format!(
+                "Invalid call to function {name}, none of its type signatures match (known type signatures: {known})"
+            )
+        };
+        let (error, arguments) = (Error::invalid(message), arguments(term));
+        let takes_arguments = |function: &&Function| {
+            self.fit_of_call(function, &arguments, None).is_ok_and(|fit| fit != Fit::No)
+        };
+        match (candidates.iter().find(takes_arguments), receiver) {
+            (Some(function), Some(needed)) => error.hint(format!(
+                "The result would be of type {}, but {needed} is needed here.",
+                function.returns
+            )),
+            _ => {
+                let types: Vec<_> =
+                    arguments.iter().map(|argument| self.likely_type(argument).ok().flatten()).collect();
+                advice::wrong_arguments(error, term, &types)
+            }
         }
-        let candidates: Vec<_> = candidates.iter().collect();
-        let (name, known) = (called_name(term, &candidates), signatures(&candidates));
-        Error::invalid(format!(
-            "Invalid call to function {name}, none of its type signatures match (known type signatures: {known})"
-        ))
-        .hint("Both the arguments and the result must have the types of one of these signatures.")
     }
 
     fn ambiguous(&self, term: &Term, matches: &[&Function]) -> Error {
