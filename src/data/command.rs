@@ -14,7 +14,7 @@ pub struct ReadCommand {
     pub table: Rc<Table>,
     pub rows: RowSelection,
     pub reversed: bool,
-    /// The columns queried, or all. Rows come back whole; this only lets a read skip older files.
+    /// The columns queried, or all. Other columns come back too, but may be out of date.
     pub columns: Option<Vec<ColumnId>>,
     pub filter: Option<Rc<dyn RowFilter>>,
     pub per_partition_limit: Option<u32>,
@@ -22,6 +22,14 @@ pub struct ReadCommand {
 }
 
 impl ReadCommand {
+    /// The columns queried, or `None` for all. A query of only key columns needs all the others,
+    /// since any of them may keep a row alive.
+    pub fn queried(&self) -> Option<&[ColumnId]> {
+        let is_cell =
+            |id: &ColumnId| self.table.column_by_id(*id).is_some_and(|column| !column.is_primary_key());
+        self.columns.as_deref().filter(|ids| ids.iter().any(is_cell))
+    }
+
     /// Reads every row and column.
     pub fn all(table: Rc<Table>, now: Seconds) -> Self {
         let rows = RowSelection::Slices(vec![Slice::all()]);

@@ -147,7 +147,7 @@ impl<'a> Pieces<'a> {
     pub fn raw_rows<'b>(&self, slice: &Slice, reversed: bool, table: &'b Table) -> MergedRows<'a, 'b> {
         let runs =
             self.fragments.iter().map(|(_, fragment)| fragment.rows(slice, reversed, table).peekable());
-        MergedRows { runs: runs.collect(), reversed, table, stamps_lost: 0 }
+        MergedRows { runs: runs.collect(), reversed, table, trim: None, stamps_lost: 0 }
     }
 
     pub fn merged(&self, slice: &Slice, table: &Table) -> Partition {
@@ -176,6 +176,8 @@ pub struct MergedRows<'a, 'b> {
     runs: SmallVec<[std::iter::Peekable<Rows<'a>>; 4]>,
     reversed: bool,
     table: &'b Table,
+    /// Applied to each piece's version of a row before the merge.
+    pub trim: Option<&'b dyn Fn(Rc<Row>) -> Rc<Row>>,
     /// How many cells, markers and tombstones have lost a merge so far.
     pub stamps_lost: usize,
 }
@@ -184,16 +186,20 @@ impl Iterator for MergedRows<'_, '_> {
     type Item = Rc<Row>;
 
     fn next(&mut self) -> Option<Rc<Row>> {
+        let trim = |row| match self.trim {
+            Some(trim) => trim(row),
+            None => row,
+        };
         if let [only] = self.runs.as_mut_slice() {
-            return only.next();
+            return only.next().map(trim);
         }
         let order = |a: &Row, b: &Row| self.table.compare_clustering(&a.clustering, &b.clustering);
         let waiting = self.runs.iter_mut().enumerate().filter_map(|(run, rows)| Some((run, rows.peek()?)));
         let (first, _) =
             waiting.min_by(|(_, a), (_, b)| if self.reversed { order(b, a) } else { order(a, b) })?;
-        let mut row = self.runs[first].next()?;
+        let mut row = trim(self.runs[first].next()?);
         for rows in &mut self.runs[first + 1..] {
-            if let Some(other) = rows.next_if(|other| order(other, &row).is_eq()) {
+            if let Some(other) = rows.next_if(|other| order(other, &row).is_eq()).map(trim) {
                 let stamps = row.stamps().count() + other.stamps().count();
                 Row::absorb(&mut row, &other, self.table);
                 self.stamps_lost += stamps - row.stamps().count();

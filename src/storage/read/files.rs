@@ -78,7 +78,8 @@ fn look_up(
 }
 
 fn queried<'a>(command: &'a ReadCommand, columns: &'a [Column]) -> impl Iterator<Item = &'a Column> {
-    columns.iter().filter(|column| command.columns.as_ref().is_none_or(|ids| ids.contains(&column.id)))
+    let ids = command.queried();
+    columns.iter().filter(move |column| ids.is_none_or(|ids| ids.contains(&column.id)))
 }
 
 /// Only named rows can be known to be complete, and never a counter or a collection, any older
@@ -109,12 +110,9 @@ fn is_answered(pieces: &Pieces, command: &ReadCommand, names: &[Slice], newest: 
         && names.iter().all(|name| {
             let head = pieces.head(name, table);
             let row = pieces.rows(&head, name, false, table).next();
-            // Without a live marker, an older cell of another column may be what keeps the row alive.
-            let marker = row.as_ref().and_then(|row| row.marker);
-            let settled = |marker: crate::data::Marker| {
-                marker.timestamp > newest && (marker.life.is_live(command.now) || command.columns.is_none())
-            };
+            let is_marked =
+                row.as_ref().and_then(|row| row.marker).is_some_and(|marker| marker.timestamp > newest);
             is_deleted(head.cover(&name.start.prefix, table).max(row.as_ref().and_then(|row| row.deletion)))
-                || marker.is_some_and(settled) && has_all(row.as_deref(), table.regulars())
+                || is_marked && has_all(row.as_deref(), table.regulars())
         })
 }

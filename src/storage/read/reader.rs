@@ -9,7 +9,7 @@ use crate::data::{
 use crate::protocol::Seconds;
 use crate::ring::PartitionKey;
 use crate::storage::cache::CachedRows;
-use crate::storage::fragment::Pieces;
+use crate::storage::fragment::{Pieces, surviving};
 use crate::storage::purge::{gc_before, purge_head, purge_row};
 
 const FIRST_STRIDE: usize = 4;
@@ -162,7 +162,10 @@ impl<'a> Reader<'a> {
         let (command, window) = (self.command, self.window);
         // Replicas that must be reconciled cannot each know which rows come first.
         let own_limit = command.per_partition_limit.filter(|_| !window.keep_unmatched).unwrap_or(u32::MAX);
-        for row in pieces.rows(head, slice, command.reversed, &command.table) {
+        let trim = |row| without_unqueried(row, command);
+        let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
+        rows.trim = Some(&trim);
+        for row in rows.filter_map(|row| surviving(row, head, &command.table)) {
             let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
             self.count(&row);
             let is_live = row.is_live(command.now);
@@ -229,4 +232,18 @@ impl<'a> Reader<'a> {
             self.response.tombstones += (2 * added.len() - shared) as u32;
         }
     }
+}
+
+/// Cassandra skips a cell that is not queried if the same file has a newer row marker, trusting the
+/// marker to say that the row exists. It shows only once the marker has expired: the row then
+/// vanishes from queries that leave that column out.
+fn without_unqueried(mut row: Rc<Row>, command: &ReadCommand) -> Rc<Row> {
+    if let Some(marker) = row.marker.filter(|marker| !marker.life.is_live(command.now))
+        && let Some(columns) = command.queried()
+    {
+        Rc::make_mut(&mut row)
+            .cells
+            .retain(|cell| cell.timestamp >= marker.timestamp || columns.contains(&cell.column));
+    }
+    row
 }

@@ -326,8 +326,7 @@ impl Rig {
         }
         let mut live =
             self.read(&command, if kind == 0 { Keys::Range(KeyRange::ALL) } else { Keys::One(key(own_key)) });
-        // A read that stops early vouches only for the row's existence and the columns queried.
-        assert_eq!(live.is_empty(), expected.is_empty());
+        // A read vouches only for the columns queried.
         [&mut live, &mut expected]
             .into_iter()
             .for_each(|cells| cells.retain(|(.., field), _| kind != 3 || *field == Field::Plain("v")));
