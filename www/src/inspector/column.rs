@@ -12,6 +12,7 @@ use crate::widgets::{button, node_colour, percent, picker, thousands};
 
 /// The memtable takes a write when this percentage of the step has passed: after the commit log.
 const AFTER_THE_LOG: usize = 48;
+const MOST_LOG_ENTRIES: usize = 6;
 
 pub fn view(scene: &Scene) -> Html {
     html! {
@@ -60,15 +61,15 @@ fn head(scene: &Scene) -> Html {
 fn commit_log(scene: &Scene) -> Html {
     let log = &scene.storage.commit_log;
     let logged = scene.events.iter().filter(|event| matches!(event, StorageEvent::Logged { .. })).count();
-    let first_new = log.entries.len().saturating_sub(logged);
-    let earlier = log.entry_count.saturating_sub(log.entries.len() as u64);
+    let latest = &log.entries[log.entries.len().saturating_sub(MOST_LOG_ENTRIES)..];
+    let first_new = latest.len().saturating_sub(logged);
+    let earlier = log.entry_count.saturating_sub(latest.len() as u64);
     let mut entries = vec![];
     if earlier > 0 {
         entries.push(span("minor", &format!("{} earlier", thousands(earlier))));
     }
-    entries.extend(
-        log.entries.iter().enumerate().map(|(index, entry)| log_entry(scene, entry, index >= first_new)),
-    );
+    entries
+        .extend(latest.iter().enumerate().map(|(index, entry)| log_entry(scene, entry, index >= first_new)));
     if entries.is_empty() {
         entries.push(note("Empty: no write is waiting for a flush."));
     }
@@ -113,7 +114,7 @@ fn memtable(scene: &Scene) -> Html {
             id: Some(identity("memtable", &chip.key)),
             from: (written || replayed).then_some(from),
             turn: if written { AFTER_THE_LOG } else { 0 },
-            exit: false,
+            exit: true,
         }
     });
     let empty = if scene.is_running(scene.frame.node) { "Empty." } else { "Nothing: the node is down." };

@@ -13,7 +13,7 @@ use crate::icon::{self, icon};
 use crate::widgets::{percent, thousands};
 
 /// More files than this are left to the strategy's picture.
-const MOST_FILES: usize = 12;
+const MOST_FILES: usize = 8;
 const BITS_PER_LINE: usize = 32;
 
 pub fn card(scene: &Scene) -> Html {

@@ -20,6 +20,9 @@ const DIRECTORY_FOOT: usize = 56;
 const GAP: usize = 10;
 const CHIPS_PER_ROW: usize = 3;
 const MOST_CHIPS: usize = 12;
+/// With more files than this, each is as thin as a name.
+const MOST_TALL_BLOCKS: usize = 6;
+const THIN_GAP: usize = 3;
 
 /// The bytes of one file, however many names they have.
 struct Inode<'a> {
@@ -28,10 +31,14 @@ struct Inode<'a> {
     contents: &'a Contents,
     live: Option<FileId>,
     names: u64,
+    thin: bool,
 }
 
 impl Inode<'_> {
     fn height(&self) -> usize {
+        if self.thin {
+            return NAME - THIN_GAP;
+        }
         let chips = self.contents.chips.len();
         BLOCK_HEAD + CHIP_ROW * if chips == 0 { 2 } else { chips.min(MOST_CHIPS).div_ceil(CHIPS_PER_ROW) }
     }
@@ -57,6 +64,7 @@ fn inodes<'a>(scene: &Scene<'a>, directories: &[Directory<'a>]) -> Vec<Inode<'a>
         contents: &file.contents,
         live: Some(file.id),
         names: 1,
+        thin: false,
     });
     let mut inodes: Vec<Inode> = live.collect();
     for link in directories.iter().flat_map(|directory| directory.links.iter().rev()) {
@@ -68,9 +76,12 @@ fn inodes<'a>(scene: &Scene<'a>, directories: &[Directory<'a>]) -> Vec<Inode<'a>
                 contents: &link.contents,
                 live: link.live,
                 names: 1 + u64::from(link.live.is_some()),
+                thin: false,
             }),
         }
     }
+    let thin = inodes.len() > MOST_TALL_BLOCKS;
+    inodes.iter_mut().for_each(|inode| inode.thin = thin);
     inodes
 }
 
@@ -84,7 +95,7 @@ pub fn view(scene: &Scene) -> Html {
     }
     let inodes = inodes(scene, &directories);
     let sizes = format!(
-        "--name:{NAME}px;--chip-row:{CHIP_ROW}px;--head:{DIRECTORY_HEAD}px;--foot:{DIRECTORY_FOOT}px;--gap:{GAP}px"
+        "--name:{NAME}px;--chip-row:{CHIP_ROW}px;--head:{DIRECTORY_HEAD}px;--foot:{DIRECTORY_FOOT}px;--gap:{GAP}px;--thin-gap:{THIN_GAP}px"
     );
     let mut right: Vec<Html> =
         directories.iter().map(|directory| directory_box(scene, directory, &inodes)).collect();
@@ -138,7 +149,8 @@ fn inode_box(scene: &Scene, inode: &Inode) -> Html {
     let more = (named < chips.len()).then(|| span("minor", &format!("{} more", chips.len() - named)));
     let chips = chips[..named].iter().map(|chip| chip::view(scene, chip, Journey::default())).chain(more);
     html! {
-        <div class="inode" data-retired={inode.live.is_none().to_string()}
+        <div class={if inode.thin { "inode thin" } else { "inode" }}
+            data-retired={inode.live.is_none().to_string()}
             data-names={inode.names.to_string()}
             style={format!("height:{}px", inode.height())}
             data-motion={format!("inode/{}", inode.number)} data-exit="">
@@ -150,7 +162,9 @@ fn inode_box(scene: &Scene, inode: &Inode) -> Html {
                     { signed("held", LOCK, "retired") }
                 }
             </header>
-            if named == 0 {
+            if inode.thin {
+                { span("minor", &count(inode.contents.partitions, "partition")) }
+            } else if named == 0 {
                 { chip::crowd(inode.contents) }
             } else {
                 { block("inode-chips", chips) }
@@ -174,7 +188,7 @@ fn directory_box(scene: &Scene, directory: &Directory, inodes: &[Inode]) -> Html
     });
     let history = directory.snapshot.map(|snapshot| history(scene, snapshot)).unwrap_or_default();
     let summary = directory.snapshot.map_or("every flushed file".to_owned(), |snapshot| {
-        format!("true size {} of {}", size(snapshot.true_bytes), size(snapshot.bytes))
+        format!("true size {}", size(snapshot.true_bytes))
     });
     html! {
         <div class="directory" data-tag={tag.to_owned()} style={format!("height:{}px", directory.height())}
@@ -219,6 +233,9 @@ fn wire(class: &'static str, left: usize, right: usize) -> Html {
 }
 
 fn block_middle(inodes: &[Inode], index: usize) -> usize {
+    if inodes[index].thin {
+        return DIRECTORY_HEAD + index * NAME + NAME / 2;
+    }
     inodes[..index].iter().map(|inode| inode.height() + GAP).sum::<usize>() + inodes[index].height() / 2
 }
 

@@ -101,8 +101,12 @@ impl Motion {
     fn see_off(&mut self, before: &[Spot], after: &[Spot], ghosts: &Element, millis: u32) {
         ghosts.set_text_content(None);
         let corner = ghosts.get_bounding_client_rect();
+        let origins: Vec<String> =
+            after.iter().filter_map(|spot| spot.element.get_attribute("data-from")).collect();
+        let moved = |id: &str| origins.iter().any(|origins| origins.split(' ').next() == Some(id));
         for spot in before {
-            if spot.element.has_attribute("data-exit") && find(after, &spot.id).is_none() {
+            if spot.element.has_attribute("data-exit") && find(after, &spot.id).is_none() && !moved(&spot.id)
+            {
                 let (x, y) = (spot.left - corner.left() as i32, spot.top - corner.top() as i32);
                 let style = spot.element.get_attribute("style").unwrap_or_default();
                 let style = format!("{style};left:{x}px;top:{y}px;width:{}px", spot.width);

@@ -1,11 +1,11 @@
 //! The large pictures: which one is open, and the frame around it.
 
+use ringlab_protocol::Frame;
 use ringlab_protocol::storage::StorageEvent;
-use ringlab_protocol::{ClusterEvent, Frame};
 use yew::prelude::*;
 
 use super::parts::{COPIES, span};
-use super::scene::{Action, Scene, events_here};
+use super::scene::{Action, Scene, clock_jump, events_here};
 use super::{comparison, links, merge, read, replicas, strategy, tombstones};
 use crate::icon::{self, icon};
 use crate::state::Playing;
@@ -67,9 +67,7 @@ impl Showing {
         if events.iter().any(|event| matches!(event, StorageEvent::Read(_))) {
             self.read_step = playing.map(|playing| (playing.serial, playing.millis));
         }
-        let jumped = playing.is_some_and(|playing| {
-            playing.cluster_events().any(|event| matches!(event, ClusterEvent::ClockJumped { .. }))
-        });
+        let jumped = playing.and_then(clock_jump).is_some();
         let countdown = (jumped && !frame.storage.tombstones.is_empty()).then_some(Picture::Tombstones);
         let wanted = events.into_iter().rev().find_map(picture_of).or(countdown);
         if wanted != self.dismissed {

@@ -14,6 +14,7 @@ use crate::icon::{self, icon};
 const GATES: [&str; 5] = ["Times and slice", "Token range", "Bloom filter", "Index", "Data"];
 const BLOOM_GATE: usize = 2;
 const INDEX_GATE: usize = 3;
+const MOST_LINES: usize = 6;
 /// How long the picture takes when no step sets the pace.
 const UNPACED_MILLIS: u32 = 2500;
 
@@ -54,12 +55,14 @@ pub fn view(scene: &Scene) -> Html {
         };
     };
     let (serial, millis) = scene.showing.read_step.unwrap_or((0, UNPACED_MILLIS));
-    let beat = millis / (report.files.len() as u32 + 2);
+    let groups = grouped(&report.files);
+    let beat = millis / (groups.len() as u32 + 2);
     let subject = report
         .key
         .as_ref()
         .map_or("A scan of a range of tokens.".to_owned(), |key| format!("A read of {}.", key.text));
-    let probes = report.files.iter().enumerate().map(|(index, file)| probe(scene, report, file, index + 1));
+    let probes =
+        groups.iter().enumerate().map(|(index, (file, alike))| probe(scene, report, file, *alike, index + 1));
     let gates = GATES.iter().map(|name| span("", name));
     html! {
         <>
@@ -78,6 +81,19 @@ pub fn view(scene: &Scene) -> Html {
             </div>
         </>
     }
+}
+
+/// Of very many files, those skipped for one reason share the line of the first, which counts the rest.
+fn grouped(files: &[FileRead]) -> Vec<(&FileRead, usize)> {
+    let mut groups: Vec<(&FileRead, usize)> = Vec::new();
+    for file in files {
+        let shares = files.len() > MOST_LINES && last_gate(file.verdict) <= BLOOM_GATE;
+        match groups.iter_mut().find(|(first, _)| shares && first.verdict == file.verdict) {
+            Some((_, alike)) => *alike += 1,
+            None => groups.push((file, 0)),
+        }
+    }
+    groups
 }
 
 fn totals(report: &ReadReport) -> Html {
@@ -106,7 +122,7 @@ fn memory(report: &ReadReport) -> Html {
     cache.into_iter().chain(memtable).collect()
 }
 
-fn probe(scene: &Scene, report: &ReadReport, file: &FileRead, turn: usize) -> Html {
+fn probe(scene: &Scene, report: &ReadReport, file: &FileRead, alike: usize, turn: usize) -> Html {
     let last = last_gate(file.verdict);
     // A scan has no key to ask a filter about, and the key cache stands in for the index.
     let bypassed = |gate| {
@@ -122,12 +138,15 @@ fn probe(scene: &Scene, report: &ReadReport, file: &FileRead, turn: usize) -> Ht
         };
         html! { <span {class} style={format!("--gate:{gate}")}>{ sign.map(icon) }</span> }
     });
-    let filter = scene.storage.files.iter().find(|live| live.id == file.id && !file.bloom_bits.is_empty());
+    let filter = scene.storage.files.iter().find(|live| live.id == file.id);
+    let filter =
+        filter.filter(|live| file.bloom_bits.iter().any(|bit| (*bit as usize) < live.bloom.bits.len()));
     html! {
         <div class="probe" data-file={file.id.to_string()} data-read={file.verdict.was_read().to_string()}
             style={format!("--turn:{turn};--last:{last}")}>
             { span("file-name", &file.id.to_string()) }
             { block("gates", gates) }
+            if alike > 0 { { span("minor", &format!("and {alike} more")) } }
             <div class="probe-why">
                 { verdict(file.verdict) }
                 { filter.map(|live| bloom(&live.bloom, &file.bloom_bits)) }

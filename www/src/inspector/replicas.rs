@@ -8,7 +8,7 @@ use super::chip::{Journey, pager};
 use super::files::facts_list;
 use super::parts::{COPIES, block, list, note, relative, seconds_words, signed, source_name, span};
 use super::scene::{Action, Scene};
-use super::version::{fate_name, pill, scope_label};
+use super::version::{fate_name, pill, row_label};
 use crate::icon;
 use crate::widgets::{button, node_colour, thousands};
 
@@ -89,6 +89,7 @@ fn agreement(scene: &Scene, followed: &Followed) -> Html {
         _ if versions().next().is_none() => {
             ("agree", icon::INFO, "No replica holds anything of this partition.".to_owned())
         }
+        [] if followed.copies.len() == 1 => ("agree", icon::INFO, "This is the only replica.".to_owned()),
         [] => ("agree", icon::CHECK, "The replicas agree on these rows.".to_owned()),
         _ if missed_delete => (
             "zombie",
@@ -144,7 +145,7 @@ fn same_cell(a: &Version, b: &Version) -> bool {
 }
 
 fn row_group(scene: &Scene, followed: &Followed, row: &RowView) -> Html {
-    let label = scope_label(&row.scope);
+    let label = row_label(&row.scope);
     let cells = row.versions.chunk_by(same_cell).map(|rivals| {
         let name = match &rivals[0] {
             version if !version.column.is_empty() => version.column.as_str(),
@@ -160,7 +161,7 @@ fn row_group(scene: &Scene, followed: &Followed, row: &RowView) -> Html {
             if !label.is_empty() || row.omitted > 0 {
                 <tr>
                     <th class="copies-row" scope="rowgroup" colspan={(followed.copies.len() + 1).to_string()}>
-                        { label }{ omitted }
+                        { &label }{ omitted }
                     </th>
                 </tr>
             }
@@ -199,7 +200,7 @@ fn details(scene: &Scene, version: &Version, local: &Version, wins: bool) -> Htm
     let is_tombstone = matches!(version.content, Content::Tombstone(_));
     let facts = [
         ("Timestamp", Some(version.timestamp.0.to_string())),
-        ("Which is", Some(relative(version.timestamp.seconds(), scene.now))),
+        ("As a time", Some(relative(version.timestamp.seconds(), scene.now))),
         ("TTL", version.ttl.map(|ttl| seconds_words(ttl.into()))),
         (if is_tombstone { "Deleted" } else { "Expiry" }, version.ends.map(|ends| relative(ends, scene.now))),
         ("On this node", Some(local.fate.to_string())),

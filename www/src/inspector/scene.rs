@@ -1,7 +1,7 @@
 //! What every part of the inspector draws from, and what a click can ask for.
 
 use ringlab_protocol::storage::{ReadReport, SnapshotView, Source, StorageEvent, StorageView};
-use ringlab_protocol::{Event, Frame, KeyLabel, NodeId, Timestamp, Watch};
+use ringlab_protocol::{ClusterEvent, Event, Frame, KeyLabel, NodeId, Timestamp, Watch};
 use yew::prelude::*;
 
 use super::picture::{Picture, Showing};
@@ -33,6 +33,8 @@ pub struct Scene<'a> {
     pub now: Timestamp,
     /// What the step on screen did to this table on this node.
     pub events: Vec<&'a StorageEvent>,
+    /// How far the step moved the clock.
+    pub jump_micros: Option<i64>,
     pub showing: &'a Showing,
     pub workload: usize,
     pub send: &'a Callback<Action>,
@@ -50,6 +52,7 @@ impl<'a> Scene<'a> {
                 .as_deref()
                 .map(|playing| events_here(playing, &props.frame))
                 .unwrap_or_default(),
+            jump_micros: props.playing.as_deref().and_then(clock_jump),
             showing: &inspector.showing,
             workload: inspector.workload,
             send: &inspector.send,
@@ -108,6 +111,13 @@ pub fn events_here<'a>(playing: &'a Playing, frame: &Frame) -> Vec<&'a StorageEv
         _ => None,
     });
     events.filter(|event| concerns_table(event, frame)).collect()
+}
+
+pub fn clock_jump(playing: &Playing) -> Option<i64> {
+    playing.cluster_events().find_map(|event| match event {
+        ClusterEvent::ClockJumped { micros } => Some(*micros),
+        _ => None,
+    })
 }
 
 fn concerns_table(event: &StorageEvent, frame: &Frame) -> bool {

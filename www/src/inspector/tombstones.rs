@@ -1,8 +1,6 @@
 //! Each tombstone stands over what it hides, beside its way from the delete to the purge.
 
-use ringlab_protocol::storage::{
-    Content, Fate, LinkView, Purge, Scope, Source, TombstoneKind, TombstoneView,
-};
+use ringlab_protocol::storage::{Content, Fate, LinkView, Purge, Source, TombstoneKind, TombstoneView};
 use ringlab_protocol::{KeyLabel, Timestamp};
 use yew::prelude::*;
 
@@ -11,7 +9,7 @@ use super::parts::{
     LOCK, block, count, heading, list, note, relative, seconds_words, signed, source_name, span,
 };
 use super::scene::{Action, Scene};
-use super::version::{kind_name, pill, scope_label, without_plain_markers};
+use super::version::{kind_name, pill, row_label, without_plain_markers};
 use crate::icon;
 use crate::widgets::percent;
 
@@ -176,14 +174,15 @@ fn clock(tombstone: &TombstoneView, now: Timestamp) -> String {
 fn track(tombstone: &TombstoneView, scene: &Scene) -> Html {
     let (now, ends) = (scene.now, tombstone.grace_ends);
     let began = tombstone.version.ends.unwrap_or(ends);
-    let passed = if now.seconds() > ends {
-        1.0
-    } else {
-        (now.seconds().0 - began.0) as f64 / (ends.0 - began.0).max(1) as f64
+    let passed = |at: Timestamp| {
+        let (run, whole) = (at.seconds().0.saturating_sub(began.0), ends.0.saturating_sub(began.0));
+        percent(if run >= whole { 1.0 } else { run as f64 / whole.max(1) as f64 })
     };
+    let before = now.plus_micros(scene.jump_micros.unwrap_or(0).saturating_neg());
     let verb = if matches!(tombstone.version.content, Content::Tombstone(_)) { "deleted" } else { "expired" };
     html! {
-        <div class="life" style={format!("--passed:{}", percent(passed))}>
+        <div class={classes!("life", scene.jump_micros.map(|_| "jumped"))}
+            style={format!("--passed:{};--before:{}", passed(now), passed(before))}>
             <div class="life-grace"><i></i></div>
             <div class="life-purge"></div>
             <div class="life-names">
@@ -235,13 +234,6 @@ fn keepers(scene: &Scene, key: &KeyLabel) -> Option<Html> {
     let tags = list(own.map(|snapshot| snapshot.tag.clone()));
     let text = format!("The deleted data of {} is still on disk, kept by {tags}.", key.text);
     (!tags.is_empty()).then(|| signed("held", icon::CAMERA, &text))
-}
-
-fn row_label(scope: &Scope) -> String {
-    match scope {
-        Scope::Row(values) if !values.is_empty() => format!("row {values}"),
-        _ => scope_label(scope).to_owned(),
-    }
 }
 
 /// What the last compaction did away with.

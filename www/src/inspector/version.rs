@@ -34,11 +34,19 @@ pub fn lines(partition: &PartitionView) -> Vec<Line<'_>> {
     lines
 }
 
-pub fn scope_label(scope: &Scope) -> &str {
+fn scope_label(scope: &Scope) -> &str {
     match scope {
         Scope::Partition => "",
         Scope::Static => "static",
         Scope::Range(label) | Scope::Row(label) => label,
+    }
+}
+
+/// Such as "row 3", where the clustering values alone would not say what they are.
+pub fn row_label(scope: &Scope) -> String {
+    match scope {
+        Scope::Row(values) if !values.is_empty() => format!("row {values}"),
+        _ => scope_label(scope).to_owned(),
     }
 }
 
