@@ -26,6 +26,21 @@ pub struct ClusterView {
     /// The latest command's last comparison of Merkle trees, and its streams that are under way.
     pub comparison: Option<crate::Comparison>,
     pub streams: Vec<crate::StreamView>,
+    pub spreads: Vec<Spread>,
+}
+
+/// Where one partitioner would put the watched table's partitions, copies aside.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spread {
+    pub partitioner: String,
+    /// The cluster's own for its partitioner; for another, one evenly spaced token a node.
+    pub tokens: Vec<(f32, NodeId)>,
+    /// By node index.
+    pub partitions: Vec<u32>,
+    /// By equal arc of the ring.
+    pub density: Vec<u32>,
+    /// False if only the first 100,000 partitions were counted.
+    pub complete: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -74,6 +74,8 @@ pub struct Watch {
     pub node: Option<NodeId>,
     /// A partition of the table to follow on every node: `KeyLabel::bytes`.
     pub key: Option<Vec<u8>>,
+    /// Whether to fill `ClusterView::spreads`, which takes a pass over the table's keys.
+    pub spreads: bool,
     pub storage: StorageWatch,
 }
 

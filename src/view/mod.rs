@@ -1,6 +1,7 @@
 //! Frames: the state that the page draws. Looking never changes anything, and every view is bounded.
 
 mod ring;
+mod spread;
 pub mod storage;
 mod story;
 
@@ -58,6 +59,8 @@ pub fn frame(session: &Session, watch: &Watch, story: &Story) -> Frame {
     });
     let mut cluster = ring::view(session, table);
     (cluster.request, cluster.comparison) = (story.request.clone(), story.comparison.clone());
+    cluster.spreads =
+        table.filter(|_| watch.spreads).map(|table| spread::spreads(world, table)).unwrap_or_default();
     cluster.streams.clone_from(&story.streams);
     cluster.followed = table
         .zip(followed.as_ref())

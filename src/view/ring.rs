@@ -53,7 +53,7 @@ pub(super) fn view(session: &Session, table: Option<&Rc<Table>>) -> ClusterView 
     }
 }
 
-fn positions(ring: &Ring) -> Vec<(f32, NodeId)> {
+pub(super) fn positions(ring: &Ring) -> Vec<(f32, NodeId)> {
     ring.tokens().iter().map(|(token, node)| (ring.partitioner.position(*token) as f32, *node)).collect()
 }
 

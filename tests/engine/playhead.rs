@@ -234,3 +234,17 @@ fn each_step_has_its_sentence() {
     }
     expect_test::expect_file!["captions.txt"].assert_eq(&told);
 }
+
+#[test]
+fn names_crowd_onto_one_node_only_when_tokens_keep_their_order() {
+    let mut page = Page::demo();
+    page.submit("sim set size_scale 1; TRUNCATE users; sim load users --rows 600");
+    page.play(Pace::Skip);
+    let watch = ringlab::protocol::Watch { spreads: true, ..Default::default() };
+    let spreads = &page.send(Request::Watch(watch)).frame.as_ref().unwrap().cluster.spreads;
+    assert_eq!(spreads.len(), 3);
+    for spread in spreads {
+        assert_eq!(spread.partitions.iter().sum::<u32>(), 600);
+        assert_eq!(spread.partitions.iter().any(|count| *count > 300), spread.partitioner == "byteordered");
+    }
+}
