@@ -152,7 +152,8 @@ fn repeats_a_column_name(table: &str) -> bool {
 }
 
 fn diverges(difference: &Difference) -> bool {
-    !is_read(difference.command) && !(difference.expected.is_refusal() && difference.actual.is_refusal())
+    let both_refused = difference.expected.is_refusal() && difference.actual.is_refusal();
+    !(is_read(difference.command) || both_refused)
 }
 
 /// Differences with equal causes are probably one bug.

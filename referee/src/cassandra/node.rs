@@ -88,6 +88,10 @@ impl Node {
 
     /// The live `Data.db` files of a table, oldest first.
     pub fn sstables(&self, keyspace: &str, table: &str) -> Result<Vec<String>> {
+        // A compaction's log goes last, after the files that it replaced.
+        super::wait_for("old files to go", || {
+            Ok(self.in_table_folders(keyspace, table, "*_txn_*.log")?.is_empty())
+        })?;
         let mut files = self.in_table_folders(keyspace, table, "*-Data.db")?;
         files.sort_by_key(String::len);
         Ok(files)

@@ -5,7 +5,7 @@
 //! know which statements Cassandra accepts; the real server decides that.
 //!
 //! It leaves out what has no single right answer: `now()` and `uuid()`, reuse of a deleted counter,
-//! and approximate (`ANN`) search.
+//! a map literal that repeats a key, and approximate (`ANN`) search.
 
 mod dice;
 mod schema;

@@ -23,7 +23,7 @@ const NATIVES: &[(&str, &[&str])] = &[
     ("smallint", &["1", "2", "-3", "0", "32767", "32768"]),
     ("tinyint", &["1", "2", "-3", "0", "127", "-128"]),
     ("varint", &["1", "-129", "128", "0", "123456789012345678901234567890"]),
-    ("decimal", &["1.5", "2", "-0.25", "0", "1.50", "1e3", "12345678901234567890.123"]),
+    ("decimal", &["1.5", "2", "-0.25", "0", "2.50", "1e3", "12345678901234567890.123"]),
     ("float", &["1.5", "2", "-0.1", "0.0", "-0.0", "3.14159265", "1e10", "NaN", "Infinity"]),
     ("double", &["1.5", "2", "-0.1", "0.0", "3.141592653589793", "1e-7", "1e100", "NaN", "-Infinity"]),
     ("boolean", &["true", "false"]),
@@ -120,10 +120,11 @@ impl Type {
             Self::List(element) => format!("[{}]", dice.list(0, 3, || element.literal(dice))),
             Self::Set(element) => format!("{{{}}}", dice.list(0, 3, || element.literal(dice))),
             Self::Map(key, value) => {
-                format!(
-                    "{{{}}}",
-                    dice.list(0, 2, || format!("{}: {}", key.literal(dice), value.literal(dice)))
-                )
+                let mut entries: Vec<_> =
+                    (0..dice.range(0, 2)).map(|_| (key.literal(dice), value.literal(dice))).collect();
+                // Which value a repeated key gets differs from run to run. Sets can be equal yet spelt apart.
+                entries.dedup_by(|a, b| a.0 == b.0 || matches!(**key, Self::Frozen(_)));
+                format!("{{{}}}", commas(entries.iter().map(|(key, value)| format!("{key}: {value}"))))
             }
             Self::Tuple(parts) => {
                 format!("({})", commas(parts.iter().map(|part| part.literal(dice))))
