@@ -43,6 +43,11 @@ impl Answer {
         })
     }
 
+    /// The real server names a `to_json` column by the first spelling that it met for that type.
+    fn with_one_json_spelling(&self) -> Self {
+        self.unpadded().map_text(|text| text.replace("system.tojson(", "system.to_json("))
+    }
+
     /// Each start of the real server lists a function's overloads in another order.
     fn with_sorted_overloads(&self) -> Self {
         self.clone().map_text(|text| {
@@ -64,6 +69,11 @@ impl Answer {
                 if message.starts_with("Improper ") =>
             {
                 kind == "SyntaxError" || kind == "Shell"
+            }
+            (Self::Printed(text), _)
+                if text.contains("system.tojson(") || text.contains("system.to_json(") =>
+            {
+                self.with_one_json_spelling() == actual.with_one_json_spelling()
             }
             _ => self == actual || self.with_sorted_overloads() == actual.with_sorted_overloads(),
         }

@@ -140,7 +140,7 @@ fn is_internal_error(command: &Command, answer: &Answer) -> bool {
         Answer::Printed(text) => text.contains("\nFailed to format value ") || repeats_a_column_name(text),
         Answer::Refused { kind, .. } if kind == "Shell" => command.audience() == Audience::Server,
         Answer::Refused { kind, message } => {
-            kind == "ServerError" || message.contains("failures: UNKNOWN from")
+            kind == "ServerError" || kind == "ProtocolError" || message.contains("failures: UNKNOWN from")
         }
     }
 }
