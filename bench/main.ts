@@ -98,7 +98,7 @@ async function scaling(): Promise<void> {
   print(
     ["Rows of 100 bytes", "100,000", "1,000,000", "Cost of each"],
     [
-      cost("`sim load`, rows/s", small.loaded, large.loaded),
+      cost("`sim load` with its flushes and compactions, rows/s", small.loaded, large.loaded),
       cost("Inserts/s", small.inserts, large.inserts),
       cost("Point reads/s", small.reads, large.reads),
       cost("Flush and major compaction of one node, rows/s", small.compacted, large.compacted),
@@ -112,6 +112,14 @@ async function scaling(): Promise<void> {
     [
       cost("Slices of ten rows/s", narrow.forward, wide.forward),
       cost("Reversed slices/s", narrow.reversed, wide.reversed),
+    ],
+  );
+  const { built, waited } = await inBrowser("largeRing");
+  print(
+    ["48 nodes of 256 tokens", "ms"],
+    [
+      ["`sim cluster`", whole(1000 * built)],
+      ["`sim wait 10d`", whole(1000 * waited)],
     ],
   );
 }

@@ -1,6 +1,6 @@
 /** What the benchmarks in the browser share. */
 
-import type { Cluster, ClusterOptions } from "../js/engine.ts";
+import type { Cluster } from "../js/engine.ts";
 
 export const STATEMENTS_PER_CALL = 1000;
 
@@ -45,10 +45,14 @@ export function importEngine() {
   return import(new URL("/pkg/engine.js", location.href).href) as Promise<typeof import("../js/engine.ts")>;
 }
 
+export function keyspace(replicas: number): string {
+  const replication = `{'class': 'SimpleStrategy', 'replication_factor': ${String(replicas)}}`;
+  return `CREATE KEYSPACE ks WITH replication = ${replication}; USE ks;`;
+}
+
 /** A cluster with a replica on every node, used at QUORUM. */
-export async function clusterWith(options: Required<Pick<ClusterOptions, "nodes">>, table: string) {
-  const cluster = await (await importEngine()).createCluster(options);
-  const replication = `{'class': 'SimpleStrategy', 'replication_factor': ${String(options.nodes)}}`;
-  await run(cluster, `CREATE KEYSPACE ks WITH replication = ${replication}; USE ks; CONSISTENCY QUORUM\n${table}`);
+export async function clusterWith(nodes: number, table: string): Promise<Cluster> {
+  const cluster = await (await importEngine()).createCluster({ nodes });
+  await run(cluster, `${keyspace(nodes)} CONSISTENCY QUORUM; ${table}`);
   return cluster;
 }

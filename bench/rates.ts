@@ -22,7 +22,7 @@ const inserts = calls(ROWS, (n) => {
 const reads = calls(READS, (n) => `SELECT * FROM t WHERE p = ${String((n * 7919) % (ROWS / ROWS_PER_PARTITION))};`);
 
 async function ringlab(nodes: number): Promise<Rates> {
-  const cluster = await clusterWith({ nodes }, TABLE);
+  const cluster = await clusterWith(nodes, TABLE);
   const send = (text: string) => run(cluster, text);
   const rates = { inserts: await rate(inserts, 0, send), reads: await rate(reads, READS * ROWS_PER_PARTITION, send) };
   cluster.close();

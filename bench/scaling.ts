@@ -1,7 +1,7 @@
 /** How the cost of one operation grows with the data, on three nodes at RF 3 and QUORUM. */
 
 import type { Cluster } from "../js/engine.ts";
-import { calls, clusterWith, median, rate, run, seconds } from "./measure.ts";
+import { calls, clusterWith, importEngine, keyspace, median, rate, run, seconds } from "./measure.ts";
 
 const ROUNDS = 5;
 const STATEMENTS = 2000;
@@ -32,7 +32,7 @@ function watchMemory(): () => number {
 
 export async function table(rows: number) {
   const memoryBytes = watchMemory();
-  const cluster = await clusterWith({ nodes: 3 }, "CREATE TABLE t (k int PRIMARY KEY, v text);");
+  const cluster = await clusterWith(3, "CREATE TABLE t (k int PRIMARY KEY, v text);");
   const load = `sim load t --rows ${String(rows)} --value-size ${String(VALUE_BYTES)}`;
   const value = "v".repeat(VALUE_BYTES);
   return {
@@ -46,7 +46,7 @@ export async function table(rows: number) {
 }
 
 export async function partition(rows: number) {
-  const cluster = await clusterWith({ nodes: 3 }, "CREATE TABLE w (k int, c int, v text, PRIMARY KEY (k, c));");
+  const cluster = await clusterWith(3, "CREATE TABLE w (k int, c int, v text, PRIMARY KEY (k, c));");
   for (const text of calls(rows, (n) => `INSERT INTO w (k, c, v) VALUES (1, ${String(n)}, 'value');`)) {
     await run(cluster, text);
   }
@@ -59,4 +59,12 @@ export async function partition(rows: number) {
     forward: await typicalRate(cluster, SLICE_ROWS, slice(">=", "")),
     reversed: await typicalRate(cluster, SLICE_ROWS, slice("<=", "ORDER BY c DESC")),
   };
+}
+
+/** Seconds to build the largest ring, and to let ten idle days pass on it. */
+export async function largeRing() {
+  const cluster = await (await importEngine()).createCluster();
+  const built = await seconds(() => run(cluster, "sim cluster --nodes 48 --tokens 256"));
+  await run(cluster, `${keyspace(3)} CREATE TABLE t (k int PRIMARY KEY, v text);\nsim load t --rows 1000`);
+  return { built, waited: await seconds(() => run(cluster, "sim wait 10d")) };
 }
