@@ -1,6 +1,6 @@
 // The engine's thread: each message is one request, and gets one reply or a crash report.
 
-import init, { Playground } from "#wasm/engine";
+import init, { Playground } from "#wasm/worker";
 
 export type WorkerReply = { bytes: Uint8Array } | { crash: string };
 
@@ -12,7 +12,7 @@ console.error = (message: unknown) => {
   logError(message);
 };
 
-const playground = init({ module_or_path: new URL("engine.wasm", import.meta.url) }).then(() => new Playground());
+const playground = init({ module_or_path: new URL("worker.wasm", import.meta.url) }).then(() => new Playground());
 
 self.onmessage = async (event: MessageEvent<Uint8Array>) => {
   let reply: WorkerReply;

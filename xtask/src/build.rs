@@ -1,8 +1,8 @@
 //! Writes `pkg/`, which is both the static site and the npm package.
 //!
-//! Each of the two wasm files goes through rustc, wasm-bindgen and wasm-opt. Their generated
-//! bindings stay in `target/bindings/`, where `package.json` names them `#wasm/engine` and
-//! `#wasm/page`, and esbuild folds them into the scripts that import them.
+//! Each wasm file goes through rustc, wasm-bindgen and wasm-opt. Its generated bindings stay in
+//! `target/bindings/`, where `package.json` names them `#wasm/NAME`, and esbuild folds them into the
+//! scripts that import them.
 
 use std::path::Path;
 
@@ -27,9 +27,10 @@ struct Module {
     wasm_opt_level: &'static str,
 }
 
-/// The engine is tuned for speed and the page for size.
-const MODULES: [Module; 2] = [
+/// The engine is built twice: for speed behind `engine.js`, and for size in the page's worker.
+const MODULES: [Module; 3] = [
     Module { name: "engine", package: "ringlab", profile: "release", wasm_opt_level: "-O2" },
+    Module { name: "worker", package: "ringlab", profile: "small", wasm_opt_level: "-Oz" },
     Module { name: "page", package: "ringlab-www", profile: "small", wasm_opt_level: "-Oz" },
 ];
 
@@ -65,24 +66,23 @@ fn wasm(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
 
     let folder = target.join(WASM_TARGET).join(folder);
     let compiled = folder.join(package.replace('-', "_")).with_extension("wasm");
-    let bound = folder.join("bound");
-    let finished = bound.join(name).with_extension("wasm");
+    let finished = folder.join("bound").join(package).with_extension("wasm");
     if setup::is_stale(&finished, &compiled) {
         bind(sh, module, profile, &compiled, &finished)?;
     }
-    let bindings = sh.create_dir("target/bindings")?;
-    for extension in ["js", "d.ts"] {
-        sh.copy_file(bound.join(name).with_extension(extension), &bindings)?;
+    sh.create_dir("target/bindings")?;
+    for (extension, place) in [("js", "target/bindings"), ("d.ts", "target/bindings"), ("wasm", "pkg")] {
+        sh.copy_file(finished.with_extension(extension), format!("{place}/{name}.{extension}"))?;
     }
-    Ok(sh.copy_file(finished, "pkg")?)
+    Ok(())
 }
 
 /// Turns rustc's output into the `finished` file, with its bindings beside it.
 fn bind(sh: &Shell, module: &Module, profile: Profile, compiled: &Path, finished: &Path) -> Result<()> {
-    let unoptimised = finished.with_file_name(format!("{}_bg.wasm", module.name));
+    let unoptimised = finished.with_file_name(format!("{}_bg.wasm", module.package));
     Bindgen::new()
         .input_path(compiled)
-        .out_name(module.name)
+        .out_name(module.package)
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
