@@ -9,6 +9,7 @@ mod event;
 mod ids;
 mod journal;
 mod outcome;
+mod picture;
 mod request;
 pub mod storage;
 
@@ -18,4 +19,5 @@ pub use event::*;
 pub use ids::*;
 pub use journal::*;
 pub use outcome::*;
+pub use picture::*;
 pub use request::*;

@@ -70,7 +70,7 @@ impl Component for App {
                 data-waiting={state.is_waiting().to_string()}>
                 <div class="layout">
                     { header::view(state, dispatch, &self.root) }
-                    <main class="panes">
+                    <main class="panes" data-base={state.showing.base.name()}>
                         { console::view(state, dispatch, &self.editor) }
                         { stage::view(state, dispatch, &self.overlay) }
                         <section class="side" aria-label="Inside a node">{ self.inspector() }</section>
@@ -110,10 +110,12 @@ impl App {
                 {frame}
                 playing={self.state.playing.clone()}
                 watch={self.state.watch.clone()}
+                showing={self.state.showing.clone()}
                 now={self.state.playhead.now}
                 overlay={self.overlay.clone()}
                 on_run={self.dispatch.0.reform(Action::Run)}
                 on_file={self.dispatch.0.reform(|(name, bytes)| Action::AddFile(name, bytes))}
+                on_show={self.dispatch.0.reform(Action::Show)}
                 on_watch={self.dispatch.0.reform(Action::Watch)}
             />
         }

@@ -24,15 +24,15 @@ mod tombstones;
 mod version;
 
 use ringlab_protocol::storage::StorageEvent;
-use ringlab_protocol::{Frame, Timestamp, Watch};
+use ringlab_protocol::{Frame, Picture, Timestamp, Watch};
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use self::motion::Motion;
-use self::picture::{Picture, Showing};
 use self::scene::{Action, Scene};
+pub use self::scene::{clock_jump, events_here};
 use crate::shared::Shared;
-use crate::state::Playing;
+use crate::state::{Playing, Showing};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -40,11 +40,13 @@ pub struct Props {
     pub frame: Shared<Frame>,
     pub playing: Option<Shared<Playing>>,
     pub watch: Shared<Watch>,
+    pub showing: Showing,
     pub now: Timestamp,
     /// An empty element over the ring. A portal into it covers the ring and leaves the caption.
     pub overlay: NodeRef,
     /// Runs console text, and echoes it in the console.
     pub on_run: Callback<String>,
+    pub on_show: Callback<Picture>,
     pub on_watch: Callback<Watch>,
     /// Gives the engine a file's name and bytes.
     pub on_file: Callback<(String, Vec<u8>)>,
@@ -52,7 +54,6 @@ pub struct Props {
 
 pub struct Inspector {
     send: Callback<Action>,
-    showing: Showing,
     workload: usize,
     motion: Motion,
     column: NodeRef,
@@ -70,7 +71,6 @@ impl Component for Inspector {
     fn create(context: &Context<Self>) -> Self {
         Self {
             send: context.link().callback(|action| action),
-            showing: Showing::default(),
             workload: 0,
             motion: Motion::default(),
             column: NodeRef::default(),
@@ -84,6 +84,7 @@ impl Component for Inspector {
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         let props = context.props();
         let mut watch = Watch::clone(&props.watch);
+        let follows = matches!(action, Action::Follow(_));
         match action {
             Action::Run(command) => props.on_run.emit(command),
             Action::Upload(name, bytes) => {
@@ -91,11 +92,9 @@ impl Component for Inspector {
                 props.on_file.emit((name, bytes));
                 props.on_run.emit(command);
             }
-            Action::Show(picture) => self.show(picture),
+            Action::Show(picture) => self.show(props, picture),
             Action::Follow(key) => {
                 (watch.key, watch.storage.row_offset) = (key, 0);
-                self.show(Some(Picture::Replicas));
-                self.focus_picture = true;
             }
             Action::Node(node) => (watch.node, watch.storage.source) = (node, None),
             Action::Open(source, offset) => {
@@ -104,9 +103,12 @@ impl Component for Inspector {
             Action::Rows(offset) => watch.storage.row_offset = offset,
             Action::Workload(index) => self.workload = index,
         }
-        watch.storage.compare = matches!(self.showing.picture, Some(Picture::Strategy | Picture::Comparison));
         if watch != *props.watch {
             props.on_watch.emit(watch);
+        }
+        if follows {
+            self.show(props, Some(Picture::Replicas));
+            self.focus_picture = true;
         }
         true
     }
@@ -116,12 +118,11 @@ impl Component for Inspector {
         if props.playing == old.playing {
             return true;
         }
-        let shown = self.showing.picture;
-        self.showing.follow(props.playing.as_deref(), &props.frame);
+        let same_picture = old.showing.picture() == props.showing.picture();
         let mut unchanged = Vec::new();
         if (props.frame.node, &props.frame.table) == (old.frame.node, &old.frame.table) {
             unchanged.extend(self.column.cast::<Element>());
-            unchanged.extend(self.picture.cast::<Element>().filter(|_| shown == self.showing.picture));
+            unchanged.extend(self.picture.cast::<Element>().filter(|_| same_picture));
         }
         self.motion.prepare(&unchanged, props.playing.as_ref().map(|playing| playing.millis));
         true
@@ -130,18 +131,19 @@ impl Component for Inspector {
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
         let scene = Scene::new(props, self);
-        let picture = self
-            .showing
-            .picture
-            .zip(props.overlay.cast::<Element>())
-            .map(|(picture, host)| create_portal(picture::view(&scene, picture, &self.picture), host));
-        html! {
+        let picture = props.showing.close_up().map(|picture| picture::view(&scene, picture, &self.picture));
+        let column = html! {
             <>
                 <div class="inspector" ref={&self.column}>{ column::view(&scene) }</div>
                 <div class="ghosts" aria-hidden="true" inert=true ref={&self.ghosts}></div>
-                { picture.unwrap_or_default() }
             </>
-        }
+        };
+        let (beside, over) = match props.showing.base {
+            Picture::Storage => (None, Some(html! { <><div class="side">{ column }</div>{ picture }</> })),
+            _ => (Some(column), picture),
+        };
+        let over = over.zip(props.overlay.cast::<Element>()).map(|(over, host)| create_portal(over, host));
+        html! { <>{ beside }{ over }</> }
     }
 
     fn rendered(&mut self, _: &Context<Self>, _first: bool) {
@@ -160,7 +162,7 @@ impl Component for Inspector {
 
 impl Inspector {
     /// Opens or closes a picture at the user's wish, and takes the focus along.
-    fn show(&mut self, picture: Option<Picture>) {
+    fn show(&mut self, props: &Props, picture: Option<Picture>) {
         let column = self.column.cast::<Element>();
         let pressed = column.and_then(|column| column.query_selector(":focus").ok().flatten());
         if let Some(pressed) = pressed {
@@ -172,8 +174,8 @@ impl Inspector {
             opener.focus().ok();
         }
         // The views of one picture share their buttons, so the focus stays on those.
-        self.focus_picture = picture.map(Picture::title) != self.showing.picture.map(Picture::title);
-        self.showing.choose(picture);
+        self.focus_picture = picture.map(picture::title) != props.showing.close_up().map(picture::title);
+        props.on_show.emit(picture.unwrap_or(props.showing.base));
     }
 }
 

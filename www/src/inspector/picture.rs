@@ -1,105 +1,40 @@
-//! The large pictures: which one is open, and the frame around it.
+//! The large pictures: their buttons, and the frame around them.
 
-use ringlab_protocol::Frame;
-use ringlab_protocol::storage::StorageEvent;
+use ringlab_protocol::Picture;
 use yew::prelude::*;
 
 use super::parts::{COPIES, span};
-use super::scene::{Action, Scene, clock_jump, events_here};
+use super::scene::{Action, Scene};
 use super::{comparison, links, merge, read, replicas, strategy, tombstones};
 use crate::icon::{self, icon};
-use crate::state::Playing;
 use crate::widgets::{button, node_colour};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Picture {
-    Tombstones,
-    Merge,
-    Strategy,
-    Comparison,
-    Snapshots,
-    Read,
-    Replicas,
-}
 
 const TABS: [(Picture, &str); 5] = [
     (Picture::Tombstones, icon::TOMBSTONE),
-    (Picture::Merge, icon::MERGE),
+    (Picture::Compaction, icon::MERGE),
     (Picture::Snapshots, icon::CAMERA),
-    (Picture::Read, icon::SEARCH),
+    (Picture::ReadPath, icon::SEARCH),
     (Picture::Replicas, COPIES),
 ];
 
 const COMPACTION_TABS: [(Picture, &str); 3] =
-    [(Picture::Merge, "Merge"), (Picture::Strategy, "Strategy"), (Picture::Comparison, "Side by side")];
+    [(Picture::Compaction, "Merge"), (Picture::Strategy, "Strategy"), (Picture::Strategies, "Side by side")];
 
-impl Picture {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Tombstones => "Tombstones",
-            Self::Merge | Self::Strategy | Self::Comparison => "Compaction",
-            Self::Snapshots => "Snapshots",
-            Self::Read => "Last read",
-            Self::Replicas => "Replicas",
-        }
-    }
-}
-
-/// A picture that the user opens stays until the user closes it. Otherwise the steps decide.
-#[derive(Default)]
-pub struct Showing {
-    pub picture: Option<Picture>,
-    chosen: bool,
-    /// The user closed this one, so the rest of its story does not open it again.
-    dismissed: Option<Picture>,
-    /// The serial number and length of the last step that read from this node.
-    pub read_step: Option<(u32, u32)>,
-}
-
-impl Showing {
-    pub fn choose(&mut self, picture: Option<Picture>) {
-        self.dismissed = self.picture.filter(|_| picture.is_none());
-        (self.picture, self.chosen) = (picture, picture.is_some());
-    }
-
-    pub fn follow(&mut self, playing: Option<&Playing>, frame: &Frame) {
-        let events = playing.map(|playing| events_here(playing, frame)).unwrap_or_default();
-        if events.iter().any(|event| matches!(event, StorageEvent::Read(_))) {
-            self.read_step = playing.map(|playing| (playing.serial, playing.millis));
-        }
-        let jumped = playing.and_then(clock_jump).is_some();
-        let countdown = (jumped && !frame.storage.tombstones.is_empty()).then_some(Picture::Tombstones);
-        let wanted = events.into_iter().rev().find_map(picture_of).or(countdown);
-        if wanted != self.dismissed {
-            self.dismissed = None;
-        }
-        if !self.chosen {
-            self.picture = wanted.filter(|_| self.dismissed.is_none());
-        }
-    }
-}
-
-fn picture_of(event: &StorageEvent) -> Option<Picture> {
-    match event {
-        StorageEvent::CompactionStarted { .. }
-        | StorageEvent::Merged(_)
-        | StorageEvent::CompactionFinished { .. } => Some(Picture::Merge),
-
-        StorageEvent::SnapshotTaken { .. }
-        | StorageEvent::SnapshotCleared { .. }
-        | StorageEvent::Added { imported: true, .. } => Some(Picture::Snapshots),
-        StorageEvent::Emptied { released, .. } => {
-            released.iter().any(|file| !file.held_by.is_empty()).then_some(Picture::Snapshots)
-        }
-        _ => None,
+pub fn title(picture: Picture) -> &'static str {
+    match picture {
+        Picture::Tombstones => "Tombstones",
+        Picture::Snapshots => "Snapshots",
+        Picture::ReadPath => "Last read",
+        Picture::Replicas => "Replicas",
+        _ => "Compaction",
     }
 }
 
 /// The column's buttons that open and close the pictures.
 pub fn tabs(scene: &Scene) -> Html {
     let tabs = TABS.iter().map(|(picture, path)| {
-        let open = scene.showing.picture.is_some_and(|shown| shown.title() == picture.title());
-        tab(scene, icon(path), picture.title(), open, (!open).then_some(*picture))
+        let open = scene.showing.close_up().is_some_and(|shown| title(shown) == title(*picture));
+        tab(scene, icon(path), title(*picture), open, (!open).then_some(*picture))
     });
     html! { <div class="picture-tabs" role="group" aria-label="Large pictures">{ for tabs }</div> }
 }
@@ -114,19 +49,21 @@ fn tab(scene: &Scene, sign: Html, label: &'static str, pressed: bool, opens: Opt
 }
 
 pub fn view(scene: &Scene, picture: Picture, root: &NodeRef) -> Html {
-    let (name, body) = match picture {
-        Picture::Tombstones => ("tombstones", tombstones::view(scene)),
-        Picture::Merge => ("compaction", merge::view(scene)),
-        Picture::Strategy => ("strategy", strategy::view(scene)),
-        Picture::Comparison => ("comparison", comparison::view(scene)),
-        Picture::Snapshots => ("snapshots", links::view(scene)),
-        Picture::Read => ("read", read::view(scene)),
-        Picture::Replicas => ("replicas", replicas::view(scene)),
+    let name = picture.name();
+    let body = match picture {
+        Picture::Tombstones => tombstones::view(scene),
+        Picture::Strategy => strategy::view(scene),
+        Picture::Strategies => comparison::view(scene),
+        Picture::Snapshots => links::view(scene),
+        Picture::ReadPath => read::view(scene),
+        Picture::Replicas => replicas::view(scene),
+        _ => merge::view(scene),
     };
     let frame = scene.frame;
     let table = frame.table.as_ref().map_or("no table".to_owned(), ToString::to_string);
     let subject = if picture == Picture::Replicas { table } else { format!("{} · {table}", frame.node) };
     let close = scene.click(Action::Show(None));
+    let back = if scene.showing.base == Picture::Storage { "Back to the node" } else { "Back to the ring" };
     let send = scene.send.clone();
     let onkeydown = move |key: KeyboardEvent| {
         if key.key() == "Escape" {
@@ -137,19 +74,19 @@ pub fn view(scene: &Scene, picture: Picture, root: &NodeRef) -> Html {
         .iter()
         .map(|(view, label)| tab(scene, Html::default(), label, *view == picture, Some(*view)));
     html! {
-        <section class="card picture" data-testid="picture" data-picture={name} aria-label={picture.title()}
+        <section class="card picture" data-testid="picture" data-picture={name} aria-label={title(picture)}
             style={node_colour(frame.node)} tabindex="-1" ref={root} {onkeydown}>
             <header>
-                <h2>{ picture.title() }</h2>
+                <h2>{ title(picture) }</h2>
                 { span("minor", &subject) }
-                { button("button small", Some(icon::CROSS), "Back to the ring", Some(close)) }
+                { button("button small", Some(icon::CROSS), back, Some(close)) }
             </header>
             if COMPACTION_TABS.iter().any(|(view, _)| *view == picture) {
                 <div class="tabs" role="group" aria-label="Views of compaction">{ for views }</div>
             }
             <>
                 <div class="picture-body" key={name} tabindex="0" role="group"
-                    aria-label={format!("{} in detail", picture.title())}>
+                    aria-label={format!("{} in detail", title(picture))}>
                     { body }
                 </div>
             </>

@@ -1,12 +1,11 @@
 //! What every part of the inspector draws from, and what a click can ask for.
 
 use ringlab_protocol::storage::{ReadReport, SnapshotView, Source, StorageEvent, StorageView};
-use ringlab_protocol::{ClusterEvent, Event, Frame, KeyLabel, NodeId, Timestamp, Watch};
+use ringlab_protocol::{ClusterEvent, Event, Frame, KeyLabel, NodeId, Picture, Timestamp, Watch};
 use yew::prelude::*;
 
-use super::picture::{Picture, Showing};
 use super::{Inspector, Props};
-use crate::state::Playing;
+use crate::state::{Playing, Showing};
 use crate::widgets::button;
 
 #[derive(Clone)]
@@ -53,7 +52,7 @@ impl<'a> Scene<'a> {
                 .map(|playing| events_here(playing, &props.frame))
                 .unwrap_or_default(),
             jump_micros: props.playing.as_deref().and_then(clock_jump),
-            showing: &inspector.showing,
+            showing: &props.showing,
             workload: inspector.workload,
             send: &inspector.send,
         }

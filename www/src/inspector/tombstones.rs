@@ -35,7 +35,7 @@ pub fn summary(scene: &Scene, in_memory: bool) -> Html {
     let text = format!("{}: {} · {}", first.key.text, title(first), first.version.fate);
     html! {
         <button type="button" class="countdown"
-            onclick={scene.click(Action::Show(Some(super::Picture::Tombstones)))}>
+            onclick={scene.click(Action::Show(Some(ringlab_protocol::Picture::Tombstones)))}>
             { signed("", icon::TOMBSTONE, &text) }
         </button>
     }

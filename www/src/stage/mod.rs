@@ -31,7 +31,8 @@ pub fn view(state: &State, dispatch: &Dispatch, overlay: &NodeRef) -> Html {
         <section class="stage" aria-label="Cluster">
             <div class="stage-area">
                 if let Some(frame) = state.frame.clone() {
-                    <Viewport {frame} playing={state.playing.clone()} watch={state.watch.clone()} dispatch={dispatch.clone()} />
+                    <Viewport {frame} playing={state.playing.clone()} watch={state.watch.clone()}
+                        picture={state.showing.of_cluster()} dispatch={dispatch.clone()} />
                 }
                 <div class="stage-overlay" ref={overlay} />
             </div>

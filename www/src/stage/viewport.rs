@@ -1,7 +1,7 @@
 //! The stage's room: it measures itself, and shows the ring, the line or the trace.
 
 use gloo_render::{AnimationFrame, request_animation_frame};
-use ringlab_protocol::{ClusterEvent, Frame, Watch, duration_words};
+use ringlab_protocol::{ClusterEvent, Frame, Picture, Watch, duration_words};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
@@ -12,7 +12,7 @@ use super::picture::{self, Scene};
 use super::{node_bar, tally, trace};
 use crate::icon::{self, icon};
 use crate::shared::Shared;
-use crate::state::Playing;
+use crate::state::{Action, Playing};
 use crate::widgets::{Dispatch, datacenters, media_matches};
 
 const UNROLL_MILLIS: f64 = 1_100.0;
@@ -24,19 +24,12 @@ pub struct Props {
     pub frame: Shared<Frame>,
     pub playing: Option<Shared<Playing>>,
     pub watch: Shared<Watch>,
+    pub picture: Picture,
     pub dispatch: Dispatch,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum View {
-    Ring,
-    Line,
-    Trace,
 }
 
 pub enum Message {
     Resized,
-    Show(View),
     /// An animation frame, at this time.
     Unroll(f64),
 }
@@ -45,7 +38,6 @@ pub struct Viewport {
     element: NodeRef,
     /// In pixels.
     size: Point,
-    view: View,
     /// From 0 for a line to 1 for a ring.
     rolled: f64,
     /// The next frame of the unrolling, and the time of the last.
@@ -57,9 +49,10 @@ impl Component for Viewport {
     type Message = Message;
     type Properties = Props;
 
-    fn create(_: &Context<Self>) -> Self {
+    fn create(context: &Context<Self>) -> Self {
         let (element, size) = Default::default();
-        Self { element, size, view: View::Ring, rolled: 1.0, unrolling: None, observer: None }
+        let rolled = if context.props().picture == Picture::Unrolled { 0.0 } else { 1.0 };
+        Self { element, size, rolled, unrolling: None, observer: None }
     }
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
@@ -78,15 +71,18 @@ impl Component for Viewport {
         }
     }
 
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        if context.props().picture != old.picture {
+            self.unroll(context, None);
+        }
+        true
+    }
+
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Resized => {
                 let Some(element) = self.element.cast::<Element>() else { return false };
                 self.size = point(element.client_width().into(), element.client_height().into());
-            }
-            Message::Show(view) => {
-                self.view = view;
-                self.unroll(context, None);
             }
             Message::Unroll(time) => self.unroll(context, Some(time)),
         }
@@ -94,15 +90,15 @@ impl Component for Viewport {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { frame, dispatch, .. } = context.props();
+        let Props { frame, picture, dispatch, .. } = context.props();
         let tab = |view, name: &'static str| {
-            let onclick = context.link().callback(move |_| Message::Show(view));
-            html! { <button type="button" aria-pressed={(self.view == view).to_string()} {onclick}>{ name }</button> }
+            let onclick = dispatch.click(Action::Show(view));
+            html! { <button type="button" aria-pressed={(*picture == view).to_string()} {onclick}>{ name }</button> }
         };
         html! {
             <div class="viewport">
                 <div class="tabs" role="group" aria-label="View">
-                    { tab(View::Ring, "Ring") }{ tab(View::Line, "Line") }{ tab(View::Trace, "Trace") }
+                    { tab(Picture::Ring, "Ring") }{ tab(Picture::Unrolled, "Line") }{ tab(Picture::Sequence, "Trace") }
                 </div>
                 <div class="canvas" ref={&self.element}>
                     if self.size.x > 0.0 && self.size.y > 0.0 { { self.canvas(context.props()) } }
@@ -117,10 +113,10 @@ impl Viewport {
     /// Moves a frame's worth towards the chosen shape, and asks for another frame until it is there.
     fn unroll(&mut self, context: &Context<Self>, time: Option<f64>) {
         let last = self.unrolling.take().and_then(|(_, last)| last);
-        let target = match self.view {
-            View::Ring => 1.0,
-            View::Line => 0.0,
-            View::Trace => return,
+        let target = match context.props().picture {
+            Picture::Ring => 1.0,
+            Picture::Unrolled => 0.0,
+            _ => return,
         };
         let still = media_matches("(prefers-reduced-motion: reduce)");
         let stride = if still {
@@ -137,7 +133,7 @@ impl Viewport {
     }
 
     fn canvas(&self, props: &Props) -> Html {
-        let Props { frame, playing, watch, dispatch } = props;
+        let Props { frame, playing, watch, picture, dispatch } = props;
         // Text grows with the stage, for a projector, but shrinks only so far.
         let several_rings = datacenters(&frame.cluster).len() > 1;
         let (natural, least) = if several_rings { (760.0, 0.72) } else { (600.0, 0.84) };
@@ -147,7 +143,7 @@ impl Viewport {
         let (cluster, playing) = (&frame.cluster, playing.as_deref());
         let scene =
             Scene { frame, cluster, playing, watch, dispatch, layout: Layout::new(cluster, size, bend) };
-        if self.view == View::Trace {
+        if *picture == Picture::Sequence {
             return trace::view(cluster.request.as_ref(), size.x);
         }
         let corners = CORNERS.map(|corner| corner * (1.0 / scale.min(1.0)));

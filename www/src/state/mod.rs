@@ -5,6 +5,7 @@
 
 mod pace;
 mod recovery;
+mod showing;
 #[cfg(test)]
 mod tests;
 mod transcript;
@@ -12,8 +13,8 @@ mod transcript;
 use std::collections::VecDeque;
 
 use ringlab_protocol::{
-    Answer, ConsoleEvent, Frame, Journal, KeyLabel, Playhead, Reply, Request, Status, TableName, Timestamp,
-    Watch,
+    Answer, ConsoleEvent, Frame, Journal, KeyLabel, Picture, Playhead, Reply, Request, Status, TableName,
+    Timestamp, Watch,
 };
 
 use crate::shared::Shared;
@@ -21,6 +22,7 @@ use pace::{Player, Wish};
 pub use pace::{Playing, SPEEDS};
 pub use recovery::Notice;
 use recovery::Recovery;
+pub use showing::Showing;
 pub use transcript::{Entry, Mark, Transcript};
 
 /// The opening demo is the same for everyone, so that a tutorial can describe it.
@@ -37,6 +39,8 @@ pub enum Action {
     AddFile(String, Vec<u8>),
     Cancel,
     Watch(Watch),
+    /// Puts a picture on the stage.
+    Show(Picture),
     /// Lights up the copies of a partition, or stops doing so.
     Follow(Option<(TableName, KeyLabel)>),
     Back,
@@ -78,6 +82,7 @@ pub struct State {
     pub playhead: Playhead,
     pub transcript: Transcript,
     pub watch: Shared<Watch>,
+    pub showing: Showing,
     pub player: Player,
     pub notice: Option<Shared<Notice>>,
     /// The caption's "Why?" is open.
@@ -104,6 +109,7 @@ impl State {
                 self.player.wish(Wish::Skip);
             }
             Action::Watch(watch) => self.set_watch(watch),
+            Action::Show(picture) => self.show(picture),
             Action::Follow(row) => self.follow(row),
             Action::Back => self.travel(Request::Back, true),
             Action::Seek(command) => self.travel(Request::Seek { command }, true),
@@ -148,6 +154,17 @@ impl State {
         }
         self.queue.push_back(Request::Watch(watch.clone()));
         self.watch = Shared::new(watch);
+    }
+
+    /// Some pictures need views that the engine makes only on request.
+    fn show(&mut self, picture: Picture) {
+        self.showing.choose(picture);
+        let mut watch = Watch::clone(&self.watch);
+        watch.spreads = picture == Picture::Partitioners;
+        watch.storage.compare = matches!(picture, Picture::Strategy | Picture::Strategies);
+        if watch != *self.watch {
+            self.set_watch(watch);
+        }
     }
 
     fn follow(&mut self, row: Option<(TableName, KeyLabel)>) {
@@ -214,8 +231,10 @@ impl State {
         let moved_on = reply.playhead.commands != self.playhead.commands || pace::leaves_step(&asked);
         if let Some(step) = reply.step {
             self.playing = Some(Shared::new(self.player.show(step, &mut self.effects)));
+            self.showing.follow(self.playing.as_deref(), &frame);
         } else if moved_on {
             self.playing = None;
+            self.showing.follow(None, &frame);
         }
         self.playhead = reply.playhead;
         self.set_frame(frame);
