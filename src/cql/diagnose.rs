@@ -1,6 +1,6 @@
 //! Words a syntax error: what was expected, what was found, and the likely reason.
 
-use super::habits::{self, APOSTROPHES, NO_JOINS};
+use super::habits::{self, APOSTROPHES, NO_CONSTRAINTS, NO_JOINS};
 use super::lexer::{Kind, Token, token_at, tokens};
 use super::words::{self, quote_string};
 use super::{Expected, Role};
@@ -47,6 +47,14 @@ impl Spot<'_> {
 
     fn previous_text(&self) -> &str {
         self.previous.map_or("", |token| token.text(self.text))
+    }
+
+    /// Whether `word` stands that many tokens back. `FOREIGN KEY (x)` reads as a column and its type, and
+    /// so fails two tokens late.
+    fn follows(&self, word: &str, distance: usize) -> bool {
+        let before: Vec<_> =
+            tokens(self.text).take_while(|token| token.start() < self.found.start()).collect();
+        before.iter().nth_back(distance - 1).is_some_and(|token| token.is_word(self.text, word))
     }
 
     fn touches_previous(&self) -> bool {
@@ -182,6 +190,7 @@ impl Spot<'_> {
 
     fn hint_for_context(&self, lower: &str) -> Option<&'static str> {
         Some(match lower {
+            _ if self.follows("column", 2) && self.follows("add", 3) => habits::advice("column", lower)?,
             _ if self.touches_previous() && self.previous_text().starts_with('\'') => APOSTROPHES,
             "and" if self.expects(Expected::Keywords("where")) => {
                 "The assignments after SET are separated by commas."
@@ -212,6 +221,7 @@ impl Spot<'_> {
             (")", ",") if self.expects(Expected::Keywords("if not exists")) => {
                 error.hint("An INSERT writes one row. Use one statement for each.")
             }
+            (_, "(") if self.follows("foreign", 2) => error.hint(NO_CONSTRAINTS),
             (_, "(") if words::find(words::NATIVE_TYPES, previous).is_some() => {
                 error.hint("CQL types take no length or precision.")
             }

@@ -5,7 +5,7 @@ use super::words;
 pub const NO_JOINS: &str = "CQL has no joins or subqueries: a query reads one table. Store what is read \
     together in one table, even if that repeats data.";
 pub const APOSTROPHES: &str = "Inside a string, an apostrophe is written twice: 'O''Brien'.";
-const NO_CONSTRAINTS: &str = "CQL has no constraints or default values: a write never reads first, so it \
+pub const NO_CONSTRAINTS: &str = "CQL has no constraints or default values: a write never reads first, so it \
     could not check them. For generated keys, use the type uuid and the function uuid().";
 
 /// The token before, the token that could not be taken, and the advice. Each of the first two is a

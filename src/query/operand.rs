@@ -75,7 +75,8 @@ impl<'t> Operand<'t> {
 
     #[inline]
     pub fn evaluate(self, value: &Term, table: &Table, cx: &mut Context) -> Result<Option<Bytes>> {
-        term::evaluate(value, Receiver::new(&self, self.ty()), table, cx)
+        let descending = self.column.descending && self.part == Part::Whole;
+        term::evaluate(value, Receiver { name: &self, ty: self.ty(), descending }, table, cx)
     }
 
     /// The choices after `IN`.

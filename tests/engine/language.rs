@@ -251,6 +251,8 @@ fn what_describe_prints_builds_the_same_schema() {
     for name in ["describe", "indexes", "views", "user_types", "table_options", "keywords", "alter_table"] {
         let (mut first, mut second) = (empty(), empty());
         first.run(&script(name));
+        // ALTER TYPE put a duration into this table's key, which Cassandra allows, and CREATE TABLE cannot.
+        first.run("DROP TABLE IF EXISTS d.p1;");
         let printed = run(&mut first, "DESCRIBE SCHEMA");
         run(&mut second, &printed);
         assert!(printed.contains("CREATE TABLE"));

@@ -152,19 +152,20 @@ fn the_size_of_a_page_never_changes_a_result() {
 
 #[test]
 fn every_recorded_refusal_has_a_hint() {
-    let mut refusals = 0;
+    let (mut refusals, mut bare) = (0, Vec::new());
     for entry in std::fs::read_dir("tests/conformance/queries").unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "cql") {
             let mut session = Session::new(Options::with_nodes(1)).unwrap();
             for result in session.run(&std::fs::read_to_string(path).unwrap()) {
                 if let Some(error) = result.error.as_ref().filter(|error| error.kind == ErrorKind::Invalid) {
-                    assert!(error.hint.is_some(), "{}: {error}", result.input());
+                    bare.extend(error.hint.is_none().then(|| format!("{}: {error}", result.input())));
                     refusals += 1;
                 }
             }
         }
     }
+    assert!(bare.is_empty(), "{}", bare.join("\n"));
     assert!(refusals > 500);
 }
 

@@ -80,6 +80,9 @@ const GENERIC: [(&str, Action); 15] = [
     ("similarity_dot_product", Action::Similarity(Similarity::DotProduct)),
 ];
 
+const OPERATORS: [Arithmetic; 5] =
+    [Arithmetic::Add, Arithmetic::Subtract, Arithmetic::Multiply, Arithmetic::Divide, Arithmetic::Remainder];
+
 const MASKING: [&str; 6] =
     ["mask_null", "mask_default", "mask_replace", "mask_inner", "mask_outer", "mask_hash"];
 
@@ -104,6 +107,10 @@ pub fn family(name: &str) -> Option<Family> {
         return Some(Family::Generic(Generic(action)));
     } else if let Some(target) = name.strip_prefix("cast_as_") {
         casts(target)
+    } else if let Some(&operator) = OPERATORS.iter().find(|&&operator| operation_name(operator) == name) {
+        operations(operator)
+    } else if name == "_negate" {
+        negations()
     } else if MASKING.contains(&name) {
         return Some(Family::Masking);
     } else {

@@ -70,7 +70,8 @@ impl<'a> Compiler<'a> {
             TermKind::Constant(kind, text) => literal::constant(*kind, text, term.span, receiver, self.now)
                 .map(|value| Expr::Value(Some(value))),
             TermKind::Null if *receiver.ty == CqlType::Counter => {
-                Err(Error::invalid("Invalid null value for counter increment/decrement"))
+                Err(Error::invalid("Invalid null value for counter increment/decrement")
+                    .hint("A counter is only ever added to or taken from: SET n = n + 1."))
             }
             TermKind::Null => Ok(Expr::Value(None)),
             TermKind::Marker { .. } => Err(Error::invalid("Invalid amount of bind variables").hint(

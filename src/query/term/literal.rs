@@ -62,7 +62,8 @@ impl Compiler<'_> {
                     false => format!(
                         "Invalid vector literal for {name} of type {ty}; expected {dimension} elements, but given {given}"
                     ),
-                }));
+                })
+                .hint(format!("Every vector of this type has exactly {dimension} elements.")));
             }
             (TermKind::List(items), CqlType::Vector { .. }) => {
                 self.elements("vector", &Vec::from_iter(items), receiver)?

@@ -29,7 +29,7 @@ use super::functions::Environment;
 use crate::Bytes;
 use crate::cql::ast::{Term, TermKind};
 use crate::error::Result;
-use crate::schema::{Column, Table};
+use crate::schema::Table;
 use crate::types::CqlType;
 
 /// Where a value is going.
@@ -44,10 +44,6 @@ pub struct Receiver<'a> {
 impl<'a> Receiver<'a> {
     pub fn new(name: &'a dyn Display, ty: &'a CqlType) -> Self {
         Self { name, ty, descending: false }
-    }
-
-    pub fn column(column: &'a Column) -> Self {
-        Self { name: &column.name, ty: &column.ty, descending: column.descending }
     }
 }
 

@@ -37,6 +37,9 @@ impl<'t> Text<'t> {
 
     fn write_call(&self, f: &mut Formatter) -> fmt::Result {
         match (&self.term.kind, self.selection) {
+            (TermKind::Call(call), None) if call.function.name.starts_with('_') => {
+                write!(f, "system.\"{}\"({})", call.function.name, self.list(&call.arguments))
+            }
             (TermKind::Call(call), None) => write!(f, "{}({})", call.function, self.list(&call.arguments)),
             (TermKind::Call(call), Some(_)) if let Some(ty) = call.function.name.strip_prefix("cast_as_") => {
                 write!(f, "cast({} as {ty})", self.list(&call.arguments))
