@@ -89,3 +89,15 @@ impl Playground {
         Ok(postcard::to_allocvec(&self.0.handle(postcard::from_bytes(request)?))?)
     }
 }
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = loadRest)]
+    fn load_rest();
+}
+
+/// The build makes each rarely used function call this first: see `xtask/src/split.rs`.
+#[wasm_bindgen(js_name = needRest)]
+pub fn need_rest() {
+    load_rest();
+}

@@ -1,7 +1,8 @@
 // What the Rust page borrows from the browser. `www/src/host.rs` is the other side.
 
 import { Editor, type EditorHooks } from "./editor.ts";
-import type { WorkerReply } from "./worker.ts";
+import type { Site } from "./site.ts";
+import type { WorkerReply, WorkerStart } from "./worker.ts";
 
 interface Call {
   resolve(bytes: Uint8Array): void;
@@ -9,20 +10,24 @@ interface Call {
 }
 
 export class Host {
-  readonly #workerUrl: URL;
-  #worker: Worker | undefined;
+  readonly #site: Site;
+  #worker: Promise<Worker> | undefined;
   /** The calls that await a reply, oldest first. */
   #calls: Call[] = [];
 
-  constructor(workerUrl: URL) {
-    this.#workerUrl = workerUrl;
+  constructor(site: Site) {
+    this.#site = site;
     this.#worker = this.#start();
   }
 
   call(request: Uint8Array): Promise<Uint8Array> {
     this.#worker ??= this.#start();
     // The argument is a view of the page's whole wasm memory: send only a copy of its part.
-    this.#worker.postMessage(request.slice());
+    const bytes = request.slice();
+    this.#worker.then(
+      (worker) => worker.postMessage(bytes, [bytes.buffer]),
+      (error: unknown) => this.#crash(String(error)),
+    );
     return new Promise((resolve, reject) => this.#calls.push({ resolve, reject }));
   }
 
@@ -38,19 +43,21 @@ export class Host {
     return new Editor(parent, hooks);
   }
 
-  #start(): Worker {
-    const worker = new Worker(this.#workerUrl, { type: "module" });
+  async #start(): Promise<Worker> {
+    const { workerUrl, engine, url } = this.#site;
+    const worker = new Worker(workerUrl);
     worker.onmessage = ({ data }: MessageEvent<WorkerReply>) => {
       if ("bytes" in data) this.#calls.shift()?.resolve(data.bytes);
       else this.#crash(data.crash);
     };
-    worker.onerror = () => this.#crash(`${this.#workerUrl.href} did not load.`);
+    worker.onerror = () => this.#crash(`${url("worker.js")} did not load.`);
+    worker.postMessage({ engine: await engine, restUrl: url("worker-rest.wasm") } satisfies WorkerStart);
     return worker;
   }
 
   /** Only the fatal call hears of a crash, so that the page recovers once. */
   #crash(message: string): void {
-    this.#worker?.terminate();
+    void this.#worker?.then((worker) => worker.terminate(), Boolean);
     this.#worker = undefined;
     this.#calls.splice(0)[0]?.reject(new Error(message));
   }

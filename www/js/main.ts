@@ -1,10 +1,11 @@
 // Starts the playground in the page's body.
 
-import init, { mount } from "#wasm/page";
+import { mount } from "#wasm/page";
 
 import { Host } from "./host.ts";
+import { besideScript, Site } from "./site.ts";
 
-// The host starts its worker at once, so the two wasm files load side by side.
-const host = new Host(new URL("worker.js", import.meta.url));
-await init({ module_or_path: new URL("page.wasm", import.meta.url) });
+const site = new Site(besideScript);
+const host = new Host(site);
+await site.page;
 mount(document.body, host);

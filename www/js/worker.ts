@@ -1,6 +1,12 @@
-// The engine's thread: each message is one request, and gets one reply or a crash report.
+// The engine's thread. The first message brings the engine. Each later one is a request, and gets one
+// reply or a crash report.
 
 import init, { Playground } from "#wasm/worker";
+
+export interface WorkerStart {
+  engine: WebAssembly.Module;
+  restUrl: string;
+}
 
 export type WorkerReply = { bytes: Uint8Array } | { crash: string };
 
@@ -12,14 +18,34 @@ console.error = (message: unknown) => {
   logError(message);
 };
 
-const playground = init({ module_or_path: new URL("worker.wasm", import.meta.url) }).then(() => new Playground());
-
-self.onmessage = async (event: MessageEvent<Uint8Array>) => {
-  let reply: WorkerReply;
+/** The engine calls for its rarely used half in mid-request, so the download has to block. */
+function loadRest(url: string, first: WebAssembly.ModuleImports): void {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
   try {
-    reply = { bytes: (await playground).handle(event.data) };
-  } catch (error) {
-    reply = { crash: panic ?? String(error) };
+    request.send();
+    new WebAssembly.Instance(new WebAssembly.Module(request.response as ArrayBuffer), { first });
+  } catch (cause) {
+    throw new Error(`${url} did not load. Check the connection, and try again.`, { cause });
   }
-  self.postMessage(reply);
+}
+
+async function start({ engine, restUrl }: WorkerStart): Promise<Playground> {
+  const first = (await init({ module_or_path: engine })) as unknown as WebAssembly.ModuleImports;
+  Object.assign(self, { loadRest: () => loadRest(restUrl, first) });
+  return new Playground();
+}
+
+self.onmessage = ({ data }: MessageEvent<WorkerStart>) => {
+  const playground = start(data);
+  self.onmessage = async (event: MessageEvent<Uint8Array>) => {
+    let reply: WorkerReply;
+    try {
+      reply = { bytes: (await playground).handle(event.data) };
+    } catch (error) {
+      reply = { crash: panic ?? String(error) };
+    }
+    self.postMessage(reply);
+  };
 };

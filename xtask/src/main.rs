@@ -4,6 +4,8 @@ mod bench;
 mod build;
 mod check;
 mod setup;
+mod split;
+mod wasm;
 
 use std::path::Path;
 use std::process::ExitCode;

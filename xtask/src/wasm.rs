@@ -1,0 +1,133 @@
+//! Builds the wasm files.
+//!
+//! Each goes through rustc, wasm-bindgen and wasm-opt. Its generated bindings stay in
+//! `target/bindings/`, where `package.json` names them `#wasm/NAME`, and esbuild folds them into the
+//! scripts that import them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::{Shell, cmd};
+
+use crate::build::Profile;
+use crate::setup::{self, WASM_TARGET, npx};
+use crate::split::split;
+
+struct Module {
+    /// Names the bindings, and the file in `pkg/`.
+    name: &'static str,
+    package: &'static str,
+    /// The Cargo profile of an optimised build.
+    profile: &'static str,
+    wasm_opt_level: &'static str,
+    /// Paths of the functions that an optimised build moves to `NAME-rest.wasm`, one on a line.
+    rare: Option<&'static str>,
+}
+
+/// The engine is built twice: for speed behind `engine.js`, and for size in the page's worker.
+const MODULES: [Module; 3] = [
+    Module { name: "engine", package: "ringlab", profile: "release", wasm_opt_level: "-O2", rare: None },
+    Module {
+        name: "worker",
+        package: "ringlab",
+        profile: "small",
+        wasm_opt_level: "-Oz",
+        rare: Some(include_str!("../rare.txt")),
+    },
+    Module { name: "page", package: "ringlab-www", profile: "small", wasm_opt_level: "-Oz", rare: None },
+];
+
+pub fn modules(sh: &Shell, profile: Profile) -> Result<()> {
+    sh.create_dir("target/bindings")?;
+    if profile == Profile::Dev {
+        return MODULES.iter().try_for_each(|module| build(sh, module, profile));
+    }
+    // Link-time optimisation and wasm-opt each use one core.
+    std::thread::scope(|scope| {
+        let builds = MODULES.each_ref().map(|module| {
+            let sh = sh.clone();
+            scope.spawn(move || build(&sh, module, profile))
+        });
+        builds.into_iter().try_for_each(|build| build.join().expect("a build does not panic"))
+    })
+}
+
+fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
+    let Module { name, package, .. } = *module;
+    let (cargo_profile, folder) = match profile {
+        Profile::Dev => ("dev", "debug"),
+        Profile::Release => (module.profile, module.profile),
+    };
+    cmd!(sh, "cargo rustc --package {package} --lib --crate-type cdylib --profile {cargo_profile}")
+        .args(["--target", WASM_TARGET, "--target-dir", "target"])
+        .quiet()
+        .run()?;
+
+    let folder = sh.current_dir().join("target").join(WASM_TARGET).join(folder);
+    let compiled = folder.join(package.replace('-', "_")).with_extension("wasm");
+    let finished = folder.join("bound").join(package).with_extension("wasm");
+    if [&compiled, &std::env::current_exe()?].iter().any(|input| setup::is_stale(&finished, input)) {
+        let bound = bind(module, &compiled, &finished)?;
+        match profile {
+            Profile::Dev => std::fs::rename(bound, &finished)?,
+            Profile::Release => optimise(sh, module, &bound, &finished)?,
+        }
+    }
+    for (extension, place) in [("js", "target/bindings"), ("d.ts", "target/bindings"), ("wasm", "pkg")] {
+        sh.copy_file(finished.with_extension(extension), format!("{place}/{name}.{extension}"))?;
+    }
+    if profile == Profile::Release && module.rare.is_some() {
+        sh.copy_file(finished.with_extension("rest"), format!("pkg/{name}-rest.wasm"))?;
+    }
+    Ok(())
+}
+
+/// Writes the bindings beside `finished`, and returns the path of the wasm that goes with them.
+fn bind(module: &Module, compiled: &Path, finished: &Path) -> Result<PathBuf> {
+    Bindgen::new()
+        .input_path(compiled)
+        .out_name(module.package)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .generate(finished.with_file_name(""))?;
+    if module.name == "page" {
+        set_styles_as_properties(&finished.with_extension("js"))?;
+    }
+    Ok(finished.with_file_name(format!("{}_bg.wasm", module.package)))
+}
+
+/// Yew sets `style` as an attribute, which a host page's content security policy may forbid.
+fn set_styles_as_properties(bindings: &Path) -> Result<()> {
+    const SETTER: &str = "
+function setAttribute(element, name, value) {
+    if (name === 'style') element.style.cssText = value;
+    else element.setAttribute(name, value);
+}";
+    let source = std::fs::read_to_string(bindings)?;
+    source.find("arg0.setAttribute(").context("the page's bindings no longer call setAttribute")?;
+    Ok(std::fs::write(bindings, source.replace("arg0.setAttribute(", "setAttribute(arg0, ") + SETTER)?)
+}
+
+fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Result<()> {
+    let wasm_opt = |input: &Path, output: &Path| {
+        let options = [module.wasm_opt_level, "--strip-debug", "--strip-producers", "--output"];
+        npx(sh, "wasm-opt").args(options).args([output, input]).run()
+    };
+    if let Some(paths) = module.rare {
+        let halves = split(&sh.read_binary_file(bound)?, |function| is_rare(paths, function))?;
+        let rest = finished.with_extension("rest");
+        sh.write_file(&rest, halves.rest)?;
+        sh.write_file(bound, halves.first)?;
+        wasm_opt(&rest, &rest)?;
+    }
+    Ok(wasm_opt(bound, finished)?)
+}
+
+/// Common code makes and copies values of rare types, as checkpoints do.
+fn is_rare(paths: &str, function: &str) -> bool {
+    let listed = paths.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    listed.into_iter().any(|path| function.trim_start_matches('<').starts_with(path))
+        && !["core::clone::Clone", "core::default::Default"].iter().any(|name| function.contains(name))
+}
