@@ -6,7 +6,7 @@ use super::message::{Body, Call};
 use super::queue::{Entry, Urgency};
 use super::request::Answer;
 use super::task::{Caller, Header, Protocol};
-use super::{Node, World};
+use super::{Node, PlantedBug, World};
 use crate::Rng;
 use crate::data::Mutation;
 use crate::protocol::{ClusterEvent, NodeId, Party, Timestamp};
@@ -34,6 +34,10 @@ impl<'a> Context<'a> {
 
     pub fn own_node(&mut self) -> &mut Node {
         &mut self.world.nodes[self.task.node.index()]
+    }
+
+    pub fn has(&self, bug: PlantedBug) -> bool {
+        self.world.node(self.id()).planted_bug == Some(bug)
     }
 
     /// This node's clock, which may be off.

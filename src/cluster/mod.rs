@@ -29,7 +29,7 @@ mod world;
 pub use design::{Design, MAX_NODES, MAX_TOKENS_PER_NODE};
 pub use failure::{Failure, WriteType};
 pub use network::Traffic;
-pub use node::Node;
+pub use node::{Node, PlantedBug};
 pub use protocols::repair::RepairOptions;
 pub use request::{Answer, Cost, Cursor, Operation, Page, Request, Response, Ticket};
 pub use world::World;

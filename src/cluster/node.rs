@@ -32,11 +32,22 @@ pub struct Node {
     pub hints: Hints,
     /// `nodetool disablehandoff` turns this off.
     pub stores_hints: bool,
+    pub planted_bug: Option<PlantedBug>,
     pub(super) peers: Vec<Peer>,
     pub(super) busy_until: Timestamp,
     pub(super) batch_log: BTreeMap<u64, LoggedBatch>,
     pub(super) paxos: BTreeMap<Register, Acceptor>,
     pub(super) last_ballot: Timestamp,
+}
+
+/// A mistake in a protocol, which the tests plant to show that their checks find it. No command does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlantedBug {
+    QuorumOneTooSmall,
+    /// A Paxos acceptor takes a proposal below the ballot that it promised.
+    BrokenPromise,
+    /// Of two replicas that differ, only one streams to the other.
+    OneWayRepair,
 }
 
 /// What a node's failure detector holds about another node.
@@ -64,6 +75,7 @@ impl Node {
             shed: 0,
             hints: Hints::default(),
             stores_hints: true,
+            planted_bug: None,
             peers: vec![Peer::default(); cluster_size],
             busy_until: now,
             batch_log: BTreeMap::new(),

@@ -104,8 +104,9 @@ impl World {
                 return Some(self.node_mut(replica).paxos.entry(register).or_default().prepare(ballot));
             }
             Call::Propose(proposal) => {
+                let node = self.node_mut(replica);
                 return Some(
-                    self.node_mut(replica).paxos.entry(proposal.register()).or_default().propose(proposal),
+                    node.paxos.entry(proposal.register()).or_default().propose(proposal, node.planted_bug),
                 );
             }
             Call::Commit(proposal) => {

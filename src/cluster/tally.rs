@@ -2,8 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::Failure;
 use super::context::Context;
+use super::{Failure, PlantedBug};
 use crate::protocol::{self, ClusterEvent, Consistency, NodeId};
 use crate::ring::{DatacenterId, Replicas, Replication, Ring};
 
@@ -45,6 +45,7 @@ impl Tally {
                 C::Any | C::One | C::LocalOne => 1,
                 C::Two => 2,
                 C::Three => 3,
+                C::Quorum if cx.has(PlantedBug::QuorumOneTooSmall) => factor / 2,
                 C::Quorum | C::LocalQuorum | C::EachQuorum | C::Serial | C::LocalSerial => factor / 2 + 1,
                 C::All => factor,
             };

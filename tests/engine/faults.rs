@@ -2,10 +2,13 @@
 //! `FAULT_RUNS=10000 cargo test --release faults` runs more; a failure prints its seed and script.
 
 use ringlab::Rng;
+use ringlab::cluster::PlantedBug;
+use ringlab::protocol::NodeId;
 use ringlab::ring::KeyRange;
 use ringlab::shell::{CommandResult, Notice, Options, Session};
 
 const KEYS: usize = 3;
+const REPAIR: &str = "nodetool -h all repair -pr -full";
 
 struct Run {
     session: Session,
@@ -23,7 +26,7 @@ struct Run {
 }
 
 impl Run {
-    fn new(seed: u64, level: &str) -> Self {
+    fn new(seed: u64, bug: Option<PlantedBug>) -> Self {
         let mut rng = Rng::with_seed(seed);
         let nodes = rng.u32(3..=5);
         let session = Session::new(Options::default()).unwrap();
@@ -41,11 +44,12 @@ impl Run {
             "sim cluster --nodes {nodes} --tokens {} --seed {seed}; sim set commitlog_sync batch; sim set hinted_handoff_enabled {}
              CREATE KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': 3}}; USE ks;
              CREATE TABLE t (k int PRIMARY KEY, v int); CREATE TABLE register (k int PRIMARY KEY, v int);
-             INSERT INTO register (k, v) VALUES (0, 0) IF NOT EXISTS; CONSISTENCY {level}",
+             INSERT INTO register (k, v) VALUES (0, 0) IF NOT EXISTS; CONSISTENCY QUORUM",
             run.rng.u32(1..4),
             run.rng.bool(),
         );
         assert!(run.session.run(&setup).iter().all(|result| result.error.is_none()));
+        (0..nodes).for_each(|node| run.session.world.node_mut(NodeId(node as u16)).planted_bug = bug);
         run
     }
 
@@ -152,7 +156,7 @@ impl Run {
         Ok(())
     }
 
-    fn heal_and_compare(&mut self, repair: &str) -> Result<(), String> {
+    fn heal_and_compare(&mut self) -> Result<(), String> {
         let down: String = self
             .session
             .world
@@ -162,7 +166,7 @@ impl Run {
             .map(|node| format!("sim start {}\n", node.id))
             .collect();
         let results = self.session.run(&format!(
-            "sim heal\n{down}sim wait 1m\n{repair}\nCONSISTENCY SERIAL\nSELECT v FROM register WHERE k = 0;"
+            "sim heal\n{down}sim wait 1m\n{REPAIR}\nCONSISTENCY SERIAL\nSELECT v FROM register WHERE k = 0;"
         ));
         if let Some(error) = results.iter().find_map(|result| result.error.as_ref()) {
             return Err(format!("after healing: {error}"));
@@ -183,8 +187,8 @@ impl Run {
         Ok(())
     }
 
-    fn play(mut self, repair: &str) -> Result<(), String> {
-        let outcome = (0..40).try_for_each(|_| self.step()).and_then(|()| self.heal_and_compare(repair));
+    fn play(mut self) -> Result<(), String> {
+        let outcome = (0..40).try_for_each(|_| self.step()).and_then(|()| self.heal_and_compare());
         outcome
             .and_then(|()| self.check_register())
             .map_err(|fault| format!("{fault}\n{}", self.script.join("\n")))
@@ -195,26 +199,24 @@ fn last_number(result: &CommandResult) -> Option<u32> {
     result.printed_rows().next()?.pop()??.parse().ok()
 }
 
-const REPAIR: &str = "nodetool -h all repair -pr -full";
-
 #[test]
 fn quorums_paxos_and_repair_keep_their_promises() {
     for seed in 0..std::env::var("FAULT_RUNS").map_or(150, |runs| runs.parse().unwrap()) {
-        if let Err(fault) = Run::new(seed, "QUORUM").play(REPAIR) {
+        if let Err(fault) = Run::new(seed, None).play() {
             panic!("seed {seed}: {fault}");
         }
     }
 }
 
-fn is_caught(level: &str, repair: &str, fault: &str) -> bool {
-    (0..300).any(|seed| Run::new(seed, level).play(repair).is_err_and(|found| found.starts_with(fault)))
-}
-
 #[test]
-fn the_checks_catch_a_weak_level_a_missing_repair_and_a_forked_register() {
-    assert!(is_caught("ONE", REPAIR, "stale read"));
-    assert!(is_caught("QUORUM", "", "replicas differ"));
-    let mut forked = Run::new(0, "QUORUM");
-    (forked.swaps, forked.sightings) = (vec![(0, 1), (0, 2)], vec![0, 1, 2]);
-    assert!(forked.check_register().is_err());
+fn the_checks_catch_each_planted_bug() {
+    for (bug, complaint) in [
+        (PlantedBug::QuorumOneTooSmall, "stale read"),
+        (PlantedBug::BrokenPromise, "not linearizable"),
+        (PlantedBug::OneWayRepair, "replicas differ"),
+    ] {
+        let caught = |seed| Run::new(seed, Some(bug)).play().is_err_and(|found| found.starts_with(complaint));
+        let seed = (0..300).find(|&seed| caught(seed)).unwrap_or_else(|| panic!("{bug:?} went unseen"));
+        println!("{bug:?} shows at seed {seed}");
+    }
 }

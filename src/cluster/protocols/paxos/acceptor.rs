@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::cluster::PlantedBug;
 use crate::cluster::message::Reply;
 use crate::data::Mutation;
 use crate::protocol::{NodeId, Timestamp};
@@ -57,8 +58,8 @@ impl Acceptor {
         Reply::Promise(Box::new(self.seen.clone()))
     }
 
-    pub fn propose(&mut self, proposal: Proposal) -> Reply {
-        if proposal.ballot < self.promised {
+    pub fn propose(&mut self, proposal: Proposal, bug: Option<PlantedBug>) -> Reply {
+        if proposal.ballot < self.promised && bug != Some(PlantedBug::BrokenPromise) {
             return Reply::Refused(self.promised);
         }
         self.promised = proposal.ballot;

@@ -15,7 +15,7 @@ use super::stream::{Streams, Transfer};
 use crate::cluster::context::Context;
 use crate::cluster::message::{Call, Reply};
 use crate::cluster::task::{Progress, Protocol, Signal};
-use crate::cluster::{Response, Ticket, World};
+use crate::cluster::{PlantedBug, Response, Ticket, World};
 use crate::error::{Error, Result};
 use crate::protocol::{ClusterEvent, Comparison, NodeId, plural};
 use crate::ring::{Replicas, TokenRange};
@@ -175,7 +175,8 @@ impl Repair {
         *pair = if pair.0 + 1 == pair.1 { (0, pair.1 + 1) } else { (pair.0 + 1, pair.1) };
         cx.pause();
         if !ranges.is_empty() {
-            transfers.extend([nodes, [nodes[1], nodes[0]]].map(|[from, to]| {
+            let ways = if cx.has(PlantedBug::OneWayRepair) { 1 } else { 2 };
+            transfers.extend([nodes, [nodes[1], nodes[0]]].into_iter().take(ways).map(|[from, to]| {
                 Rc::new(Transfer {
                     from,
                     to,
