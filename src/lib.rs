@@ -27,6 +27,8 @@ pub mod cluster;
 
 pub mod client;
 
+pub mod modeling;
+
 pub mod shell;
 
 pub mod narrate;

@@ -10,6 +10,7 @@ mod compaction;
 mod index;
 mod options;
 mod resolve;
+pub mod sample;
 pub mod system;
 mod table;
 

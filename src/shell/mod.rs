@@ -9,7 +9,6 @@ mod layout;
 mod nodetool;
 mod print;
 mod result;
-pub mod sample;
 pub mod script;
 mod session;
 mod sim;
@@ -17,6 +16,7 @@ mod statement;
 pub mod storage;
 mod trace;
 
+pub use crate::schema::sample;
 pub use help::command_phrases;
 pub use layout::columns;
 pub use nodetool::Tool;

@@ -1,5 +1,6 @@
 //! Small parts that every pane uses.
 
+pub use ringlab_protocol::thousands;
 use ringlab_protocol::{ClusterView, Membership, NodeId, NodeView};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -67,14 +68,6 @@ pub fn picker(name: &'static str, options: &[String], chosen: usize, on_pick: Ca
             </select>
             { icon(icon::CHEVRON) }
         </span>
-    }
-}
-
-/// "12,345".
-pub fn thousands(number: u64) -> String {
-    match number {
-        0..1_000 => number.to_string(),
-        _ => format!("{},{:03}", thousands(number / 1_000), number % 1_000),
     }
 }
 

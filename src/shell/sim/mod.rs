@@ -3,6 +3,7 @@
 mod cluster;
 mod faults;
 mod load;
+mod modeling;
 mod prepared;
 
 pub use faults::is_fault;
@@ -48,6 +49,7 @@ pub const COMMANDS: &[Entry] = &[
         "load TABLE --rows N",
         "Write generated rows: --partitions, --skew, --workload, --ttl, --every, --concurrency, --value-size",
     ),
+    ("size TABLE", "Estimate a partition's size: --rows N, COLUMN=BYTES, --growth 500/day, --measure"),
     ("set [NAME [VALUE]]", "List, print or change settings"),
     ("cancel", "Give up on the running command and those that wait"),
     ("hash", "Print a fingerprint of the cluster's state"),
@@ -70,6 +72,7 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
         "load" => return Load::new(session, &mut arguments).map(|load| Work::Load(Box::new(load))),
         "add" => return cluster::add(&mut session.world, &mut arguments, result),
         "wait" => return wait(session, &mut arguments, result),
+        "size" => modeling::size(session, &mut arguments, result)?,
         "set" => set(&mut session.world.settings, &mut arguments)?,
         "coordinator" | "routing" | "retry" | "parallel" => {
             let value = arguments.required("a value; see `sim help`")?;

@@ -147,7 +147,7 @@ impl Load {
 }
 
 /// The shell has taken off any quotes, so the exact name is tried before the one in lower case.
-fn table_named(name: &str, session: &Session) -> Result<Rc<Table>> {
+pub(super) fn table_named(name: &str, session: &Session) -> Result<Rc<Table>> {
     let in_use = session.driver.keyspace.as_deref().unwrap_or_default();
     let find = |name: &str| {
         let (keyspace, table) = name.split_once('.').unwrap_or((in_use, name));
