@@ -10,19 +10,23 @@ import { parseArgs } from "node:util";
 
 import sirv from "sirv";
 
-import { createCluster } from "./engine.js";
+import { checkLesson, createCluster } from "./engine.js";
 import manifest from "./package.template.json" with { type: "json" };
 
 const USAGE = `Usage: ringlab run [--json] FILE
+       ringlab check [--verbose] LESSON.md...
        ringlab serve [--port N]
 
 run     Plays a script of CQL, cqlsh, nodetool and sim commands on a new three-node
         cluster, and prints as cqlsh does. FILE is UTF-8; - is standard input.
         --json   One JSON object for each command, one on a line
+check   Plays each lesson, and reports its faults by line.
+        --verbose  Also prints every answer, figure and chart
 serve   Serves the playground on 127.0.0.1.
         --port   Default 8042; 0 takes any free port
 
-Exit status: 1 if a command in the script failed, 2 if ringlab could not do as asked.`;
+Exit status: 1 if a command in the script failed or a lesson has a fault,
+             2 if ringlab could not do as asked.`;
 
 async function readScript(file: string): Promise<string> {
   try {
@@ -43,6 +47,23 @@ async function run(args: string[]): Promise<void> {
   if (results.some((result) => result.error)) process.exitCode = 1;
   const printed = results.map((result) => (values.json ? JSON.stringify(result) : result.text));
   process.stdout.write(printed.map((text) => (text === "" || text.endsWith("\n") ? text : `${text}\n`)).join(""));
+}
+
+async function check(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, options: { verbose: { type: "boolean" } }, allowPositionals: true });
+  if (positionals.length === 0) throw new Error("check takes one or more LESSON.md files");
+
+  for (const file of positionals) {
+    const markdown = await readFile(file).catch((cause: unknown) => {
+      throw new Error(`cannot read ${file}: ${messageOf(cause)}`, { cause });
+    });
+    const { faults, findings, steps, transcript } = await checkLesson(markdown);
+    if (values.verbose) console.log(transcript);
+    for (const { line, message } of findings) console.log(`${file}:${String(line)}: ok: ${message}`);
+    for (const { line, message } of faults) console.log(`${file}:${String(line)}: error: ${message}`);
+    console.log(faults.length === 0 ? `${file}: passed, steps played: ${String(steps)}` : `${file}: failed`);
+    if (faults.length > 0) process.exitCode = 1;
+  }
 }
 
 async function serve(args: string[]): Promise<void> {
@@ -68,6 +89,7 @@ async function main(argv: string[]): Promise<void> {
   if (command === "help" || argv.includes("--help") || argv.includes("-h")) console.log(USAGE);
   else if (command === "--version") console.log(manifest.version);
   else if (command === "run") await run(args);
+  else if (command === "check") await check(args);
   else if (command === "serve") await serve(args);
   else throw new Error(`${command === undefined ? "no command given" : `unknown command "${command}"`}\n\n${USAGE}`);
 }

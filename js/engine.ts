@@ -1,6 +1,6 @@
 /** Ringlab's engine without a page, for browsers and Node. */
 
-import init, { Cluster as WasmCluster } from "#wasm/engine";
+import init, { checkLesson as wasmCheckLesson, Cluster as WasmCluster } from "#wasm/engine";
 
 export interface ClusterOptions {
   /** How many nodes to start. Default 3. */
@@ -72,4 +72,28 @@ export async function createCluster(options: ClusterOptions = {}): Promise<Clust
       cluster = undefined;
     },
   };
+}
+
+export interface LessonRemark {
+  /** From 1. */
+  line: number;
+  message: string;
+}
+
+export interface LessonReport {
+  /** Empty if the lesson is sound. */
+  faults: LessonRemark[];
+  /** One for each challenge that fails before its solution and passes after. */
+  findings: LessonRemark[];
+  /** How many steps were played. */
+  steps: number;
+  /** Every command with its answer, and every figure, chart and goal. */
+  transcript: string;
+}
+
+/** Plays a lesson, given as Markdown, on a cluster of its own. */
+export async function checkLesson(markdown: string | Uint8Array): Promise<LessonReport> {
+  await (loading ??= load());
+  const bytes = typeof markdown === "string" ? new TextEncoder().encode(markdown) : markdown;
+  return JSON.parse(wasmCheckLesson(bytes)) as LessonReport;
 }

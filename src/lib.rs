@@ -31,6 +31,8 @@ pub mod modeling;
 
 pub mod shell;
 
+pub mod lesson;
+
 pub mod narrate;
 
 pub mod view;

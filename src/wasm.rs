@@ -71,6 +71,14 @@ impl Cluster {
     }
 }
 
+/// Plays a lesson, and returns its `lesson::Report` as JSON.
+#[wasm_bindgen(js_name = checkLesson)]
+pub fn cluster_check_lesson(markdown: &[u8]) -> Result<String, JsError> {
+    console_error_panic_hook::set_once();
+    keep_headroom();
+    Ok(serde_json::to_string(&crate::lesson::check(markdown))?)
+}
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Playground(timeline::Playground);

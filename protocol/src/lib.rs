@@ -8,6 +8,7 @@ mod consistency;
 mod event;
 mod ids;
 mod journal;
+pub mod lesson;
 pub mod modeling;
 mod outcome;
 mod picture;

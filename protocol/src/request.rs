@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::lesson::{LessonAnswer, LessonRequest};
 use crate::storage::{StorageEvent, StorageView, StorageWatch};
 use crate::{ClusterEvent, ClusterView, Completions, NodeId, Outcome, Problem, TableName, Timestamp};
 use crate::{Input, Journal};
@@ -48,6 +49,7 @@ pub enum Request {
     IsRunnable(String),
     /// An INSERT of a fresh row into the watched table, to `Submit`. The answer is `Answer::Command`.
     SuggestInsert,
+    Lesson(LessonRequest),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,6 +99,7 @@ pub enum Answer {
     Completions(Completions),
     Runnable(bool),
     Command(String),
+    Lesson(LessonAnswer),
     /// The request was refused, and changed nothing.
     Refused(Problem),
 }

@@ -14,6 +14,7 @@ mod failure;
 mod faults;
 mod gossip;
 mod message;
+mod meter;
 mod network;
 mod node;
 pub mod protocols;
@@ -28,6 +29,7 @@ mod world;
 
 pub use design::{Design, MAX_NODES, MAX_TOKENS_PER_NODE};
 pub use failure::{Failure, WriteType};
+pub use meter::Meter;
 pub use network::Traffic;
 pub use node::{Node, PlantedBug};
 pub use protocols::repair::RepairOptions;

@@ -84,6 +84,8 @@ impl World {
             }
         }
         self.network.sent += 1;
+        let now = self.now();
+        self.meter.count(from, to, &body, now);
         let envelope = Box::new(Envelope { id: self.network.sent, from, to, sent: self.now(), body });
         self.emit(|_| ClusterEvent::Sent(envelope.view()));
         self.queue.schedule(

@@ -21,7 +21,10 @@ const ROW_MICROS: i64 = 1;
 pub(super) fn work_micros(reply: &Reply) -> i64 {
     match reply {
         Reply::Read { response, .. } => {
-            let rows = i64::from(response.live_rows) + i64::from(response.tombstones);
+            let rows = [response.live_rows, response.tombstones, response.cached_rows]
+                .map(i64::from)
+                .iter()
+                .sum::<i64>();
             CALL_MICROS + SSTABLE_MICROS * i64::from(response.sstables_read) + ROW_MICROS * rows
         }
         _ => CALL_MICROS,

@@ -9,7 +9,7 @@ use super::queue::{Entry, Queue, Urgency};
 use super::request::{Answer, Request, Response, Ticket};
 use super::task::{Caller, Protocol, Signal, Task, TaskId};
 use super::topology::RingChange;
-use super::{Design, Failure, Node};
+use super::{Design, Failure, Meter, Node};
 use crate::Rng;
 use crate::error::{Error, Result};
 use crate::protocol::{ClusterEvent, Event, NodeId, Party, Timestamp};
@@ -25,6 +25,7 @@ pub struct World {
     pub settings: Settings,
     /// Where events go while somebody watches. Watching never changes what happens.
     pub events: Option<Vec<Event>>,
+    pub meter: Meter,
     now: Timestamp,
     schema: Schema,
     pub(super) ring: Rc<Ring>,
@@ -50,6 +51,7 @@ impl World {
         Ok(Self {
             settings,
             events: None,
+            meter: Meter::default(),
             now,
             schema: Schema::default(),
             nodes: ring.members().iter().map(|id| Node::new(*id, size, now, &mut identities)).collect(),
@@ -148,6 +150,7 @@ impl World {
                 _ => None,
             },
         });
+        self.meter.answered(self.now);
         self.inbox.push_back((ticket, answer));
     }
 

@@ -98,6 +98,8 @@ pub struct ReadResponse {
     pub live_rows: u32,
     pub tombstones: u32,
     pub sstables_read: u32,
+    /// The row cache lies outside the heap, so a hit deserialises all these, however few are wanted.
+    pub cached_rows: u32,
     /// Cassandra's warning, if it read more tombstones than `tombstone_warn_threshold`.
     pub tombstone_warning: Option<String>,
 }

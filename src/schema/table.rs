@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::{Index, TableOptions};
 use crate::Bytes;
 use crate::cql::ast::Operator;
+use crate::error::{Error, Result};
 use crate::protocol::{KeyLabel, TableName, Timestamp};
 use crate::ring::{PartitionKey, Partitioner};
 use crate::types::CqlType;
@@ -258,6 +259,21 @@ impl Table {
         let values = self.split_key(key);
         let labels = self.partition_key().iter().zip(&values).map(|(column, value)| column.ty.label(value));
         labels.collect::<Vec<_>>().join(":")
+    }
+
+    /// Reads what [`key_text`](Self::key_text) writes.
+    pub fn key_from_text(&self, text: &str, partitioner: Partitioner) -> Result<PartitionKey> {
+        let columns = self.partition_key();
+        let parts: Vec<&str> = text.splitn(columns.len(), ':').collect();
+        if parts.len() < columns.len() {
+            return Err(Error::shell(format!(
+                "A key of {self} has {} parts, joined by colons",
+                columns.len()
+            )));
+        }
+        let values = columns.iter().zip(parts).map(|(column, part)| column.ty.from_text(part));
+        let values = values.collect::<Result<Vec<_>>>().map_err(|error| Error::shell(error.to_string()))?;
+        Ok(partitioner.key(self.join_key(&values)))
     }
 
     pub fn key_label(&self, key: &PartitionKey, partitioner: Partitioner) -> KeyLabel {

@@ -17,10 +17,11 @@ pub mod storage;
 mod trace;
 
 pub use crate::schema::sample;
+pub use arguments::node_named;
 pub use help::command_phrases;
 pub use layout::columns;
 pub use nodetool::Tool;
 pub use print::{json_array, print_rows, shortened};
 pub use result::CommandResult;
 pub use session::{Notice, Options, Session};
-pub use sim::is_fault;
+pub use sim::{is_fault, table_named};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::script::{Command, Dialect, Script};
-use super::sim::Load;
+use super::sim::{Load, Notebook};
 use super::trace::Trace;
 use super::{CommandResult, cqlsh, nodetool, sim, statement};
 use crate::Bytes;
@@ -91,6 +91,9 @@ pub struct Session {
     pub(super) loaded: BTreeMap<TableId, u64>,
     /// The text of each statement of `sim prepare`.
     pub(super) prepared: BTreeMap<String, String>,
+    pub(super) notebook: Notebook,
+    /// What `sim again` runs.
+    pub(super) last_select: Option<Command>,
     /// The innermost `SOURCE` last.
     pub(super) scripts: Vec<Script>,
     running: VecDeque<Running>,
@@ -113,6 +116,8 @@ impl Session {
             together: 0,
             loaded: BTreeMap::new(),
             prepared: BTreeMap::new(),
+            notebook: Notebook::default(),
+            last_select: None,
             scripts: Vec::new(),
             running: VecDeque::new(),
             commands: 0,
@@ -225,6 +230,14 @@ impl Session {
         }
     }
 
+    /// Forgets all commands that run or wait, without a word, and stops watching.
+    pub fn abandon(&mut self) {
+        self.cancel();
+        self.running.clear();
+        self.notices.clear();
+        (self.watched, self.trace) = (false, None);
+    }
+
     fn open_tick(&mut self) {
         self.just_started = None;
         let wanted = (self.watched || self.trace.is_some()) && self.progress().is_none();
@@ -246,6 +259,9 @@ impl Session {
     }
 
     fn begin(&mut self, command: Command) -> Running {
+        if self.running.is_empty() {
+            self.notebook.close_lap(&mut self.world);
+        }
         if self.watched {
             self.just_started = Some((command.clone(), self.driver.keyspace.clone()));
         }

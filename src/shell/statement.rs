@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::result::Effort;
+use super::script::Dialect;
 use super::session::Work;
 use super::{CommandResult, Session};
 use crate::client::{Driver, Exchange};
@@ -24,6 +25,9 @@ pub(super) fn start(
         Plan::ReadThenWrite(plan) => Operation::ReadThenWrite(Rc::new(plan)),
         Plan::Select(select) => {
             session.use_table(&select.command.table);
+            if result.command.dialect == Dialect::Cql {
+                session.last_select = Some(result.command.clone());
+            }
             let exchange = Exchange::select(select, &mut session.driver, &mut session.world)?;
             return Ok(Work::Exchange(Box::new(exchange)));
         }

@@ -107,6 +107,7 @@ impl Playground {
                     &phrases,
                 ))
             }
+            Request::Lesson(request) => Answer::Lesson(crate::lesson::answer(request, session)),
             Request::IsRunnable(text) => {
                 Answer::Runnable(Script::new(&text).last().is_some_and(|last| last.terminated))
             }

@@ -23,6 +23,11 @@ pub fn package(sh: &Shell, profile: Profile) -> Result<()> {
     for file in ["index.html", "LICENSE"] {
         sh.copy_file(file, "pkg")?;
     }
+    sh.remove_path("pkg/lessons")?;
+    sh.create_dir("pkg/lessons")?;
+    for lesson in sh.read_dir("lessons")? {
+        sh.copy_file(lesson, "pkg/lessons")?;
+    }
     sh.copy_file("js/package.template.json", "pkg/package.json")?;
     Ok(())
 }

@@ -3,11 +3,14 @@
 mod cluster;
 mod faults;
 mod load;
+mod measure;
 mod modeling;
 mod prepared;
 
 pub use faults::is_fault;
 pub(super) use load::Load;
+pub use load::table_named;
+pub(super) use measure::Notebook;
 pub(super) use prepared::execute;
 
 use super::arguments::{Arguments, choice, node_named};
@@ -47,8 +50,19 @@ pub const COMMANDS: &[Entry] = &[
     ("parallel N", "Send the next N statements at the same moment"),
     (
         "load TABLE --rows N",
-        "Write generated rows: --partitions, --skew, --workload, --ttl, --every, --concurrency, --value-size",
+        "Write generated rows: --partitions, --skew, --workload, --ttl, --every, --concurrency, --value-size, --set COLUMN=VALUES, --nulls, --from",
     ),
+    (
+        "read TABLE --rows N",
+        "Read the rows that `sim load` makes, one query each; --whole reads their partitions",
+    ),
+    (
+        "measure WHAT [TABLE…]",
+        "Count rows, bytes, messages and more: --by-node, --node, --key, --percent, --as NAME",
+    ),
+    ("lap NAME", "Name the next request, so that `sim measure messages NAME` can tell its cost later"),
+    ("recall NAME…", "Set the figures of `sim measure --as NAME` side by side"),
+    ("again", "Run the last SELECT again"),
     ("size TABLE", "Estimate a partition's size: --rows N, COLUMN=BYTES, --growth 500/day, --measure"),
     ("set [NAME [VALUE]]", "List, print or change settings"),
     ("cancel", "Give up on the running command and those that wait"),
@@ -69,7 +83,11 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
     }
     result.output = match name.as_str() {
         "cluster" => cluster::create(session, &mut arguments)?,
-        "load" => return Load::new(session, &mut arguments).map(|load| Work::Load(Box::new(load))),
+        "load" | "read" => {
+            return Load::new(session, &mut arguments, name == "read").map(|load| Work::Load(Box::new(load)));
+        }
+        "measure" | "lap" | "recall" => measure::run(session, &name, &mut arguments, result)?,
+        "again" => return arguments.finish().and_then(|()| again(session, result)),
         "add" => return cluster::add(&mut session.world, &mut arguments, result),
         "wait" => return wait(session, &mut arguments, result),
         "size" => modeling::size(session, &mut arguments, result)?,
@@ -99,6 +117,11 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
         }
     };
     Ok(Work::Done)
+}
+
+fn again(session: &mut Session, result: &mut CommandResult) -> Result<Work> {
+    let select = session.last_select.clone().ok_or_else(|| Error::shell("No SELECT has run yet"))?;
+    super::statement::start(session, &crate::cql::parse(select.text())?, result).map_err(Error::unplaced)
 }
 
 fn wait(session: &Session, arguments: &mut Arguments, result: &mut CommandResult) -> Result<Work> {

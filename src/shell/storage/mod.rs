@@ -184,17 +184,7 @@ impl Tool<'_, '_> {
 
     /// A partition key in the form `a:1`.
     fn key(&self, table: &Table, text: &str) -> Result<PartitionKey> {
-        let columns = table.partition_key();
-        let parts: Vec<&str> = text.splitn(columns.len(), ':').collect();
-        if parts.len() < columns.len() {
-            return Err(Error::shell(format!(
-                "A key of {table} has {} parts, joined by colons",
-                columns.len()
-            )));
-        }
-        let values = columns.iter().zip(parts).map(|(column, part)| column.ty.from_text(part));
-        let values = values.collect::<Result<Vec<_>>>().map_err(|error| Error::shell(error.to_string()))?;
-        Ok(self.cx.partitioner.key(table.join_key(&values)))
+        table.key_from_text(text, self.cx.partitioner)
     }
 
     /// The files that a word names: all those of `KEYSPACE.TABLE`, or one by its name or path.

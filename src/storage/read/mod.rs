@@ -137,6 +137,7 @@ impl TableStore {
         let hit = cached.as_ref().filter(|cached| reader.is_answered_by(cached, &slices));
         trace.row_cache_hit = uses_cache.then_some(hit.is_some());
         if let Some(hit) = hit {
+            reader.response.cached_rows = hit.partition.rows.len() as u32;
             let mut pieces = Pieces::new(key.clone());
             pieces.fragments.push((Source::Memtable, Fragment::Whole(&hit.partition)));
             reader.read(&pieces, &slices);

@@ -1,5 +1,7 @@
 //! `sim load`: many generated writes, each through the driver and the ordinary write path.
+//! `sim read` reads the same rows back.
 
+mod source;
 mod workload;
 
 use std::collections::BTreeMap;
@@ -11,6 +13,7 @@ use crate::client::{Driver, Exchange, Remarks};
 use crate::cluster::{Answer, Operation, Ticket, World};
 use crate::error::{Error, Result};
 use crate::protocol::{Timestamp, duration_words, plural};
+use crate::query::Plan;
 use crate::schema::Table;
 use crate::settings::Micros;
 use crate::shell::arguments::Arguments;
@@ -19,12 +22,21 @@ use crate::shell::{CommandResult, Session};
 const MAX_ROWS: u64 = 5_000_000;
 const MAX_CONCURRENCY: u32 = 100_000;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Verb {
+    Write,
+    ReadRow,
+    ReadPartition,
+}
+
 #[derive(Clone)]
 pub struct Load {
     workload: Workload,
+    verb: Verb,
     total: u64,
     sent: u64,
     written: u64,
+    rows_found: u64,
     concurrency: usize,
     /// The time between writes, and when the next may go.
     every: i64,
@@ -38,10 +50,15 @@ pub struct Load {
 }
 
 impl Load {
-    pub(super) fn new(session: &mut Session, arguments: &mut Arguments) -> Result<Self> {
+    pub(super) fn new(session: &mut Session, arguments: &mut Arguments, reads: bool) -> Result<Self> {
+        let verb = match reads {
+            true if arguments.flag(&["--whole"]) => Verb::ReadPartition,
+            true => Verb::ReadRow,
+            false => Verb::Write,
+        };
         let total: u64 = arguments
             .parsed("--rows")?
-            .ok_or_else(|| Error::shell("sim load needs --rows, such as --rows 1000"))?;
+            .ok_or_else(|| Error::shell("This command needs --rows, such as --rows 1000"))?;
         let concurrency: u32 = arguments.parsed("--concurrency")?.unwrap_or(1);
         if total > MAX_ROWS || concurrency > MAX_CONCURRENCY {
             return Err(Error::limit(format!(
@@ -49,22 +66,32 @@ impl Load {
             )));
         }
         let every: Option<Micros> = arguments.parsed("--every")?;
+        let from: Option<u32> = arguments.parsed("--from")?;
         let shape = workload::Shape::read(arguments)?;
         let table = table_named(&arguments.required("a table")?, session)?;
         arguments.finish()?;
+        if table.view.is_some() && !reads {
+            return Err(Error::invalid("Cannot directly modify a materialized view"));
+        }
 
-        let first = session.loaded.get(&table.id).copied().unwrap_or(0);
+        let adds_rows = shape.adds_rows() && !reads;
+        let loaded = session.loaded.get(&table.id).copied().unwrap_or(0);
+        let first = from.map_or(if adds_rows { loaded } else { 0 }, u64::from);
         let workload = Workload::new(table.clone(), shape, first, total)?;
         let every = every.map_or(workload.usual_pause_micros(), |every| every.0);
         let began = session.world.now();
         super::within_time(began.plus_micros(every.saturating_mul(total as i64)))?;
-        session.loaded.insert(table.id, first + total);
+        if adds_rows {
+            session.loaded.insert(table.id, loaded.max(first + total));
+        }
         session.use_table(&table);
         Ok(Self {
             workload,
+            verb,
             total,
             sent: 0,
             written: 0,
+            rows_found: 0,
             concurrency: concurrency.max(1) as usize,
             every,
             next_at: began,
@@ -107,8 +134,17 @@ impl Load {
 
     fn send(&mut self, driver: &mut Driver, world: &mut World) -> Result<()> {
         let now = driver.timestamp(world, driver.next_in_turn(world)?.1);
-        let mutation = self.workload.mutation(self.sent, now, world.ring().partitioner);
-        let exchange = Exchange::start(driver.request(Operation::Write(Rc::new(mutation))), driver, world)?;
+        let exchange = if self.verb == Verb::Write {
+            let mutation = self.workload.mutation(self.sent, now, world.ring().partitioner);
+            Exchange::start(driver.request(Operation::Write(Rc::new(mutation))), driver, world)?
+        } else {
+            let query = self.workload.query(self.sent, self.verb == Verb::ReadPartition, now);
+            let statement = crate::cql::parse(&query).map_err(Error::unplaced)?;
+            match driver.plan(&statement, world, &mut Remarks::default()).map_err(Error::unplaced)? {
+                Plan::Select(plan) => Exchange::select(plan, driver, world)?,
+                _ => return Err(Error::shell("sim read needs a table that holds data")),
+            }
+        };
         self.in_flight.insert(exchange.ticket, (exchange, world.now()));
         self.sent += 1;
         self.next_at = self.next_at.plus_micros(self.every);
@@ -122,6 +158,7 @@ impl Load {
             Ok(false) => drop(self.in_flight.insert(exchange.ticket, (exchange, sent))),
             Ok(true) => {
                 self.written += 1;
+                self.rows_found += exchange.rows.map_or(0, |set| set.rows().len() as u64);
                 self.slowest_micros = self.slowest_micros.max(world.now().0 - sent.0);
             }
             Err(error) => {
@@ -132,14 +169,18 @@ impl Load {
     }
 
     fn report(&self, world: &World) -> String {
+        let (noun, found) = match self.verb {
+            Verb::Write => ("write", String::new()),
+            _ => ("read", format!(" They found {}.", plural(self.rows_found, "row"))),
+        };
         let failures = if self.failed > 0 {
-            format!(" Stopped after {} failed.", plural(self.failed, "write"))
+            format!(" Stopped after {} failed.", plural(self.failed, noun))
         } else {
             String::new()
         };
         format!(
-            "Made {} in {} of simulated time; the slowest took {}.{failures}",
-            plural(self.written, "generated write"),
+            "Made {} in {} of simulated time; the slowest took {}.{found}{failures}",
+            plural(self.written, &format!("generated {noun}")),
             duration_words(world.now().0 - self.began.0),
             duration_words(self.slowest_micros),
         )
@@ -147,18 +188,14 @@ impl Load {
 }
 
 /// The shell has taken off any quotes, so the exact name is tried before the one in lower case.
-pub(super) fn table_named(name: &str, session: &Session) -> Result<Rc<Table>> {
+pub fn table_named(name: &str, session: &Session) -> Result<Rc<Table>> {
     let in_use = session.driver.keyspace.as_deref().unwrap_or_default();
     let find = |name: &str| {
         let (keyspace, table) = name.split_once('.').unwrap_or((in_use, name));
         session.world.schema().tables().find(|each| each.keyspace == keyspace && each.name == table).cloned()
     };
-    match find(name).or_else(|| find(&name.to_lowercase())) {
-        Some(table) if table.view.is_some() => {
-            Err(Error::invalid("Cannot directly modify a materialized view"))
-        }
-        Some(table) => Ok(table),
-        None => Err(Error::shell(format!("There is no table '{name}'"))
-            .hint("Name it as keyspace.table, or USE its keyspace.")),
-    }
+    find(name).or_else(|| find(&name.to_lowercase())).ok_or_else(|| {
+        Error::shell(format!("There is no table '{name}'"))
+            .hint("Name it as keyspace.table, or USE its keyspace.")
+    })
 }

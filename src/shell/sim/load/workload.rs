@@ -2,18 +2,20 @@
 
 use std::rc::Rc;
 
+use super::source::{Source, letters};
+use crate::cql::quote_name;
 use crate::data::{Cell, Deletion, Life, Marker, Mutation, Partition, Row, counter};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
 use crate::ring::Partitioner;
-use crate::schema::{Column, Table};
+use crate::schema::{Column, ColumnId, Table};
 use crate::settings::Micros;
 use crate::shell::arguments::{Arguments, choice};
 use crate::shell::sample;
 use crate::types::CqlType;
 use crate::{Bytes, Rng};
 
-const MAX_VALUE_BYTES: u32 = 1 << 20;
+const MAX_VALUE_BYTES: u64 = 1 << 20;
 const MAX_LOAD_BYTES: u64 = 1 << 30;
 const ROWS_PER_PARTITION: u64 = 10;
 const MINUTE_MICROS: i64 = 60_000_000;
@@ -26,6 +28,8 @@ enum Kind {
     Overwrite,
     /// Of five writes, two delete an earlier row.
     DeleteHeavy,
+    /// Every write deletes a row, from the first on.
+    Delete,
     /// A few partitions each get a new row in turn, a minute apart, with a TTL.
     TimeSeries,
 }
@@ -38,6 +42,10 @@ pub struct Shape {
     skew: f64,
     ttl: Option<u32>,
     value_bytes: Option<u32>,
+    /// Each `--set`, as typed.
+    settings: Vec<String>,
+    /// Whether the columns that no `--set` names are written as null.
+    nulls: bool,
 }
 
 impl Shape {
@@ -46,6 +54,7 @@ impl Shape {
             ("append", Kind::Append),
             ("overwrite", Kind::Overwrite),
             ("delete-heavy", Kind::DeleteHeavy),
+            ("delete", Kind::Delete),
             ("time-series", Kind::TimeSeries),
         ];
         let kind = arguments
@@ -70,7 +79,15 @@ impl Shape {
             })?,
             ttl,
             value_bytes: arguments.parsed("--value-size")?,
+            settings: std::iter::from_fn(|| arguments.option(&["--set"]).transpose())
+                .collect::<Result<_>>()?,
+            nulls: arguments.flag(&["--nulls"]),
         })
+    }
+
+    /// Whether its rows are new ones, and not those that earlier loads made.
+    pub fn adds_rows(&self) -> bool {
+        self.kind != Kind::Delete
     }
 }
 
@@ -78,6 +95,7 @@ impl Shape {
 pub struct Workload {
     table: Rc<Table>,
     shape: Shape,
+    sources: Vec<(ColumnId, Source)>,
     /// The number of the first row, past those of earlier loads.
     first: u64,
     total: u64,
@@ -86,10 +104,16 @@ pub struct Workload {
 
 impl Workload {
     pub fn new(table: Rc<Table>, mut shape: Shape, first: u64, total: u64) -> Result<Self> {
-        let value_bytes = shape.value_bytes.unwrap_or(0);
-        if value_bytes > MAX_VALUE_BYTES
-            || u64::from(value_bytes) * table.regulars().len() as u64 * total > MAX_LOAD_BYTES
-        {
+        let sources = shape.settings.iter().map(|option| Source::read(option, &table));
+        let sources: Vec<_> =
+            sources.map(|read| read.map(|(column, source)| (column.id, source))).collect::<Result<_>>()?;
+        let sizes =
+            table.columns.iter().map(|column| match sources.iter().find(|(id, _)| *id == column.id) {
+                Some((_, source)) => source.shortest_and_longest().1,
+                None if column.is_primary_key() => 0,
+                None => shape.value_bytes.unwrap_or(0).into(),
+            });
+        if sizes.clone().any(|bytes| bytes > MAX_VALUE_BYTES) || sizes.sum::<u64>() * total > MAX_LOAD_BYTES {
             return Err(Error::limit("A generated value can be at most 1 MiB, and those of one load 1 GiB"));
         }
         let mut ttl = shape.ttl.unwrap_or(table.options.default_time_to_live);
@@ -100,7 +124,7 @@ impl Workload {
         if table.is_counter() && ttl > 0 {
             return Err(Error::invalid("Cannot provide custom TTL for counter updates"));
         }
-        Ok(Self { table, shape, first, total, ttl })
+        Ok(Self { table, shape, sources, first, total, ttl })
     }
 
     pub fn usual_pause_micros(&self) -> i64 {
@@ -114,16 +138,15 @@ impl Workload {
         let (number, deletes) = match self.shape.kind {
             Kind::Overwrite => (rng.u64(..(self.total / 10).max(1)), false),
             Kind::DeleteHeavy if n % 5 >= 3 => (rng.u64(..=n / 5) * 5 + rng.u64(..3), true),
-            _ => (n, false),
+            kind => (n, kind == Kind::Delete),
         };
         let (partition_number, row_number) = self.place(number);
         let table = &*self.table;
+        let mut value = |column, number| self.key_value(column, number, now, rng);
         let key: smallvec::SmallVec<[Bytes; 2]> =
-            table.partition_key().iter().map(|column| sample::value(column, partition_number, rng)).collect();
+            table.partition_key().iter().map(|column| value(column, partition_number)).collect();
         let mut partition = Partition::new(partitioner.key(table.join_key(&key)));
-        let mut row = Row::new(
-            table.clustering().iter().map(|column| sample::value(column, row_number, rng)).collect(),
-        );
+        let mut row = Row::new(table.clustering().iter().map(|column| value(column, row_number)).collect());
         let deletion = Some(Deletion { timestamp: now, at: now.seconds() });
         match deletes {
             true if table.clustering().is_empty() => partition.deletion = deletion,
@@ -134,6 +157,30 @@ impl Workload {
         Mutation { table: self.table.clone(), partition }
     }
 
+    /// A SELECT of the row that write number `index` makes, or of its `whole` partition.
+    pub fn query(&self, index: u64, whole: bool, now: Timestamp) -> String {
+        let (table, n) = (&*self.table, self.first + index);
+        let (partition_number, row_number) = self.place(n);
+        let rng = &mut Rng::with_seed(!n);
+        let key = table.partition_key().iter().map(|column| (column, partition_number));
+        let clustering = table.clustering().iter().filter(|_| !whole).map(|column| (column, row_number));
+        let conditions = key.chain(clustering).map(|(column, number)| {
+            let value = self.key_value(column, number, now, rng);
+            format!("{} = {}", quote_name(&column.name), column.ty.literal(&value))
+        });
+        let (keyspace, name) = (quote_name(&table.keyspace), quote_name(&table.name));
+        format!("SELECT * FROM {keyspace}.{name} WHERE {}", conditions.collect::<Vec<_>>().join(" AND "))
+    }
+
+    fn source(&self, column: &Column) -> Option<&Source> {
+        self.sources.iter().find(|(id, _)| *id == column.id).map(|(_, source)| source)
+    }
+
+    fn key_value(&self, column: &Column, n: u64, now: Timestamp, rng: &mut Rng) -> Bytes {
+        let chosen = self.source(column).and_then(|source| source.value(column, n, now));
+        chosen.unwrap_or_else(|| sample::value(column, n, rng))
+    }
+
     /// The partition of a row, and its place there. A row is always in the same place.
     fn place(&self, number: u64) -> (u64, u64) {
         if self.shape.skew > 0.0 && Rng::with_seed(number).f64() < self.shape.skew {
@@ -142,6 +189,10 @@ impl Workload {
         match self.shape.partitions {
             Some(count) => (number % count, number / count),
             None if self.table.clustering().is_empty() => (number, 0),
+            // Chosen keys come round again, and each turn must add a row.
+            None if self.table.partition_key().iter().any(|key| self.source(key).is_some()) => {
+                (number, number)
+            }
             None => (number / ROWS_PER_PARTITION, number % ROWS_PER_PARTITION),
         }
     }
@@ -152,27 +203,23 @@ impl Workload {
         row.marker = (!self.table.is_counter()).then_some(Marker { timestamp, life });
         let columns = self.table.regulars().iter().filter(|column| !column.ty.is_multi_cell());
         row.cells = columns
-            .map(|column| Cell {
-                column: column.id,
-                path: None,
-                value: self.value(column, n, rng),
-                timestamp,
-                life,
+            .map(|column| match self.value(column, n, timestamp, rng) {
+                Some(value) => Cell { column: column.id, path: None, value, timestamp, life },
+                None => Cell::tombstone(column.id, None, timestamp, timestamp.seconds()),
             })
             .collect();
         row.normalize(&self.table);
     }
 
-    fn value(&self, column: &Column, n: u64, rng: &mut Rng) -> Bytes {
-        match (&column.ty, self.shape.value_bytes) {
-            (CqlType::Counter, _) => counter::delta(1),
-            (CqlType::Text | CqlType::Ascii | CqlType::Blob, Some(length)) => {
-                let mut letters = vec![0; length as usize];
-                rng.fill(&mut letters);
-                letters.iter_mut().for_each(|letter| *letter = b'a' + *letter % 26);
-                letters.into()
-            }
-            _ => sample::value(column, n, rng),
+    fn value(&self, column: &Column, n: u64, now: Timestamp, rng: &mut Rng) -> Option<Bytes> {
+        if let Some(source) = self.source(column) {
+            return source.value(column, n, now);
         }
+        Some(match (&column.ty, self.shape.value_bytes) {
+            _ if self.shape.nulls => return None,
+            (CqlType::Counter, _) => counter::delta(1),
+            (CqlType::Text | CqlType::Ascii | CqlType::Blob, Some(length)) => letters(length.into(), rng),
+            _ => sample::value(column, n, rng),
+        })
     }
 }
