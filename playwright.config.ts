@@ -11,7 +11,7 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 15_000 },
   reporter: "list",
-  use: { baseURL, launchOptions },
+  use: { baseURL, launchOptions, serviceWorkers: "block" },
   webServer: { command: `node pkg/cli.js serve --port ${port}`, url: baseURL },
   projects: [
     { name: "browser", testDir: "tests/browser" },

@@ -11,7 +11,7 @@ import { parseArgs } from "node:util";
 import sirv from "sirv";
 
 import { checkLesson, createCluster } from "./engine.js";
-import manifest from "./package.template.json" with { type: "json" };
+import manifest from "../package.json" with { type: "json" };
 
 const USAGE = `Usage: ringlab run [--json] FILE
        ringlab check [--verbose] LESSON.md...

@@ -40,6 +40,8 @@ pub mod view;
 pub mod timeline;
 
 #[cfg(target_arch = "wasm32")]
+mod rehearsal;
+#[cfg(target_arch = "wasm32")]
 mod wasm;
 
 pub use bytes::Bytes;

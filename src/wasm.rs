@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use crate::protocol::Timestamp;
 use crate::ring::Partitioner;
 use crate::shell::{Options, Session, json_array};
-use crate::timeline;
+use crate::{rehearsal, timeline};
 
 /// Smaller and faster than the default, which is slow for the 16-byte alignment of a token.
 #[global_allocator]
@@ -95,6 +95,13 @@ impl Playground {
     pub fn handle(&mut self, request: &[u8]) -> Result<Vec<u8>, JsError> {
         keep_headroom();
         Ok(postcard::to_allocvec(&self.0.handle(postcard::from_bytes(request)?))?)
+    }
+
+    /// Plays a visit, so that the build can see which functions it takes.
+    pub fn rehearse(&mut self, script: &str) -> Result<(), JsError> {
+        rehearsal::visit(script, &mut |request| {
+            Ok(postcard::from_bytes(&self.handle(&postcard::to_allocvec(&request)?)?)?)
+        })
     }
 }
 

@@ -1,11 +1,9 @@
-// Starts the playground in the page's body.
+// The hosted page.
 
-import { mount } from "#wasm/page";
-
-import { Host } from "./host.ts";
 import { besideScript, Site } from "./site.ts";
+import { startPage } from "./start.ts";
 
-const site = new Site(besideScript);
-const host = new Host(site);
-await site.page;
-mount(document.body, host);
+await startPage(new Site(besideScript));
+
+// Browsers allow no service worker on plain HTTP, except from this computer.
+if (isSecureContext) await navigator.serviceWorker.register(besideScript("service-worker.js"));

@@ -1,10 +1,13 @@
 //! Writes `pkg/`, which is both the static site and the npm package.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
+use serde_json::value::RawValue;
 use xshell::Shell;
 
 use crate::setup::{self, npx};
-use crate::wasm;
+use crate::{offline, wasm};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -19,7 +22,6 @@ pub fn package(sh: &Shell, profile: Profile) -> Result<()> {
     setup::npm_packages(sh)?;
     sh.create_dir("pkg")?;
     wasm::modules(sh, profile)?;
-    scripts(sh, profile)?;
     for file in ["index.html", "LICENSE"] {
         sh.copy_file(file, "pkg")?;
     }
@@ -28,8 +30,16 @@ pub fn package(sh: &Shell, profile: Profile) -> Result<()> {
     for lesson in sh.read_dir("lessons")? {
         sh.copy_file(lesson, "pkg/lessons")?;
     }
-    sh.copy_file("js/package.template.json", "pkg/package.json")?;
-    Ok(())
+    manifest(sh)?;
+    scripts(sh, profile)
+}
+
+/// The root's `package.json` as seen from `pkg/`, so that the folder is a package too.
+fn manifest(sh: &Shell) -> Result<()> {
+    let root = sh.read_file("package.json")?.replace("pkg/", "");
+    let mut manifest: BTreeMap<&str, &RawValue> = serde_json::from_str(&root)?;
+    manifest.retain(|key, _| !["files", "scripts", "imports", "devDependencies"].contains(key));
+    Ok(sh.write_file("pkg/package.json", serde_json::to_string_pretty(&manifest)?)?)
 }
 
 fn scripts(sh: &Shell, profile: Profile) -> Result<()> {
@@ -44,6 +54,7 @@ fn scripts(sh: &Shell, profile: Profile) -> Result<()> {
     esbuild().args(["js/cli.ts", "--platform=node", "--external:./engine.js"]).run()?;
     if profile == Profile::Release {
         npx(sh, "tsc").args(["--project", "js/tsconfig.declarations.json"]).run()?;
+        offline::single_file(sh, esbuild())?;
     }
-    Ok(())
+    offline::service_worker(sh, esbuild())
 }

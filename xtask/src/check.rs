@@ -22,6 +22,7 @@ pub fn everything(sh: &Shell) -> Result<()> {
     // TypeScript is checked against the bindings that the build generates.
     build::package(sh, Profile::Release)?;
     npx(sh, "tsc").run()?;
+    npx(sh, "tsc").args(["--project", "www/service-worker"]).run()?;
     npx(sh, "eslint").args(["--max-warnings", "0"]).run()?;
     setup::chromium(sh)?;
     Ok(npx(sh, "playwright").arg("test").run()?)

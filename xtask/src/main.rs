@@ -3,6 +3,7 @@
 mod bench;
 mod build;
 mod check;
+mod offline;
 mod setup;
 mod split;
 mod wasm;

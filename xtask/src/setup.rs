@@ -19,7 +19,8 @@ pub fn npm_packages(sh: &Shell) -> Result<()> {
     let root = sh.current_dir();
     if is_stale(&root.join("node_modules/.package-lock.json"), &root.join("package-lock.json")) {
         let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-        cmd!(sh, "{npm} ci")
+        // The package's own `prepare` script is this build, for installing from a git URL.
+        cmd!(sh, "{npm} ci --ignore-scripts --include=dev")
             .run()
             .context("cannot install the npm packages; Node 20.16 or later is needed")?;
     }

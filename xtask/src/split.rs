@@ -1,9 +1,10 @@
 //! Splits the page's engine in two, so that a visitor first downloads only what most visits run.
 //!
-//! In the *first* module, each rarely used function becomes a stub that calls through a slot of a new
-//! table. Whatever only those functions reach moves with them to the *rest*, a module that imports the
-//! first's memory, tables and functions, and fills the slots when it is instantiated. A stub that finds
-//! its slot empty calls the export `needRest`, which has the worker do that.
+//! A rehearsal on an instrumented copy tells which functions those are. In the *first* module, each
+//! other function is *rare*, and becomes a stub that calls through a slot of a new table. Its body, and
+//! whatever only it reaches, moves to the *rest*, a module that imports the first's memory, tables and
+//! functions, and fills the slots when it is instantiated. A stub that finds the slots empty
+//! calls the export `needRest`, which has the worker do that.
 //!
 //! Any choice of functions is therefore correct. A poor one only loads the rest early.
 
@@ -13,24 +14,43 @@ use anyhow::Result;
 use walrus::ir::{Value, Visitor, dfs_in_order};
 use walrus::{
     ConstExpr, ElementItems, ElementKind, ExportItem, FunctionBuilder, FunctionId, FunctionKind, GlobalKind,
-    ImportKind, ImportedFunction, Module, RefType,
+    ImportKind, ImportedFunction, Module, RefType, ValType,
 };
 
 /// The name under which the rest imports from the first.
 const FIRST: &str = "first";
 
+/// A function this small costs no more than its stub.
+const TINY_INSTRUCTIONS: u64 = 16;
+
 /// A function's position in the module, which is the same in each parse of it.
-type Index = usize;
+pub type Index = usize;
 
 pub struct Halves {
     pub first: Vec<u8>,
     pub rest: Vec<u8>,
 }
 
-/// `is_rare` is asked about each function's Rust path.
-pub fn split(wasm: &[u8], is_rare: impl Fn(&str) -> bool) -> Result<Halves> {
+/// Adds to each function a flag, exported as `ran INDEX`, that it raises when it is entered.
+pub fn instrument(wasm: &[u8]) -> Result<Vec<u8>> {
+    let mut module = Module::from_buffer(wasm)?;
+    for (id, function) in module.funcs.iter_local_mut() {
+        let flag = module.globals.add_local(ValType::I32, true, false, ConstExpr::Value(Value::I32(0)));
+        module.exports.add(&format!("ran {}", id.index()), flag);
+        function.builder_mut().func_body().const_at(0, Value::I32(1)).global_set_at(1, flag);
+    }
+    Ok(module.emit_wasm())
+}
+
+/// `ran` holds the functions to keep first. Exports whose names start as in `unused` are left out.
+pub fn split(wasm: &[u8], ran: &BTreeSet<Index>, unused: &[&str]) -> Result<Halves> {
     let (mut first, mut rest) = (Module::from_buffer(wasm)?, Module::from_buffer(wasm)?);
-    let plan = Plan::of(&first, is_rare);
+    let dropped =
+        first.exports.iter().filter(|export| unused.iter().any(|name| export.name.starts_with(name)));
+    for id in dropped.map(|export| export.id()).collect::<Vec<_>>() {
+        first.exports.delete(id);
+    }
+    let plan = Plan::of(&first, ran);
     // Halves of different builds must not link, as they could after a new release.
     let slots = format!("slots-{:08x}", crc32fast::hash(wasm));
     keep_first(&mut first, &plan, &slots)?;
@@ -46,9 +66,16 @@ struct Plan {
 }
 
 impl Plan {
-    fn of(module: &Module, is_rare: impl Fn(&str) -> bool) -> Self {
+    fn of(module: &Module, ran: &BTreeSet<Index>) -> Self {
         let is_local = |id| matches!(module.funcs.get(id).kind, FunctionKind::Local(_));
-        let rare = |id| is_local(id) && module.funcs.get(id).name.as_deref().is_some_and(&is_rare);
+        let rare = |id| match &module.funcs.get(id).kind {
+            FunctionKind::Local(function) => {
+                !ran.contains(&id.index())
+                    && function.size() > TINY_INSTRUCTIONS
+                    && module.exports.get_exported_func(id).is_none()
+            }
+            _ => false,
+        };
         let (common, entries) = reach(module, roots(module), rare);
         let (_, shared) = reach(module, entries.clone(), |id| common.contains(&id) || !is_local(id));
         let indices = |ids: BTreeSet<FunctionId>| ids.iter().map(FunctionId::index).collect();
@@ -117,14 +144,18 @@ fn keep_first(module: &mut Module, plan: &Plan, slots_name: &str) -> Result<()> 
     module.exports.add(slots_name, slots);
 
     let need_rest = module.exports.get_func("needRest")?;
+    let mut fill_slots = FunctionBuilder::new(&mut module.types, &[], &[]);
+    let mut body = fill_slots.func_body();
+    body.i32_const(0).table_get(slots).ref_is_null().if_else(None, |empty| _ = empty.call(need_rest), |_| {});
+    let fill_slots = fill_slots.finish(Vec::new(), &mut module.funcs);
+
     for (slot, id) in (0..).zip(functions(module, &plan.entries)) {
         let ty = module.funcs.get(id).ty();
         let (params, results) = (module.types.params(ty).to_vec(), module.types.results(ty).to_vec());
         let arguments: Vec<_> = params.iter().map(|&param| module.locals.add(param)).collect();
         let mut stub = FunctionBuilder::new(&mut module.types, &params, &results);
         let mut body = stub.func_body();
-        body.i32_const(slot).table_get(slots).ref_is_null();
-        body.if_else(None, |empty| _ = empty.call(need_rest), |_| {});
+        body.call(fill_slots);
         for &argument in &arguments {
             body.local_get(argument);
         }

@@ -4,6 +4,7 @@
 //! `target/bindings/`, where `package.json` names them `#wasm/NAME`, and esbuild folds them into the
 //! scripts that import them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -12,7 +13,7 @@ use xshell::{Shell, cmd};
 
 use crate::build::Profile;
 use crate::setup::{self, WASM_TARGET, npx};
-use crate::split::split;
+use crate::split::{Index, instrument, split};
 
 struct Module {
     /// Names the bindings, and the file in `pkg/`.
@@ -21,21 +22,21 @@ struct Module {
     /// The Cargo profile of an optimised build.
     profile: &'static str,
     wasm_opt_level: &'static str,
-    /// Paths of the functions that an optimised build moves to `NAME-rest.wasm`, one on a line.
-    rare: Option<&'static str>,
+    /// An optimised build moves the functions that this script does not run to `NAME-rest.wasm`.
+    rehearsal: Option<&'static str>,
 }
 
 /// The engine is built twice: for speed behind `engine.js`, and for size in the page's worker.
 const MODULES: [Module; 3] = [
-    Module { name: "engine", package: "ringlab", profile: "release", wasm_opt_level: "-O2", rare: None },
+    Module { name: "engine", package: "ringlab", profile: "release", wasm_opt_level: "-O2", rehearsal: None },
     Module {
         name: "worker",
         package: "ringlab",
         profile: "small",
         wasm_opt_level: "-Oz",
-        rare: Some(include_str!("../rare.txt")),
+        rehearsal: Some("www/rehearsal.cql"),
     },
-    Module { name: "page", package: "ringlab-www", profile: "small", wasm_opt_level: "-Oz", rare: None },
+    Module { name: "page", package: "ringlab-www", profile: "small", wasm_opt_level: "-Oz", rehearsal: None },
 ];
 
 pub fn modules(sh: &Shell, profile: Profile) -> Result<()> {
@@ -67,17 +68,21 @@ fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
     let folder = sh.current_dir().join("target").join(WASM_TARGET).join(folder);
     let compiled = folder.join(package.replace('-', "_")).with_extension("wasm");
     let finished = folder.join("bound").join(package).with_extension("wasm");
-    if [&compiled, &std::env::current_exe()?].iter().any(|input| setup::is_stale(&finished, input)) {
-        let bound = bind(module, &compiled, &finished)?;
+    let inputs =
+        [compiled.clone(), std::env::current_exe()?].into_iter().chain(module.rehearsal.map(PathBuf::from));
+    let stale = inputs.into_iter().any(|input| setup::is_stale(&finished, &sh.current_dir().join(input)));
+    let bound = stale.then(|| bind(module, &compiled, &finished)).transpose()?;
+    for extension in ["js", "d.ts"] {
+        sh.copy_file(finished.with_extension(extension), format!("target/bindings/{name}.{extension}"))?;
+    }
+    if let Some(bound) = bound {
         match profile {
             Profile::Dev => std::fs::rename(bound, &finished)?,
             Profile::Release => optimise(sh, module, &bound, &finished)?,
         }
     }
-    for (extension, place) in [("js", "target/bindings"), ("d.ts", "target/bindings"), ("wasm", "pkg")] {
-        sh.copy_file(finished.with_extension(extension), format!("{place}/{name}.{extension}"))?;
-    }
-    if profile == Profile::Release && module.rare.is_some() {
+    sh.copy_file(&finished, format!("pkg/{name}.wasm"))?;
+    if profile == Profile::Release && module.rehearsal.is_some() {
         sh.copy_file(finished.with_extension("rest"), format!("pkg/{name}-rest.wasm"))?;
     }
     Ok(())
@@ -115,8 +120,9 @@ fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Resul
         let options = [module.wasm_opt_level, "--strip-debug", "--strip-producers", "--output"];
         npx(sh, "wasm-opt").args(options).args([output, input]).run()
     };
-    if let Some(paths) = module.rare {
-        let halves = split(&sh.read_binary_file(bound)?, |function| is_rare(paths, function))?;
+    if let Some(script) = module.rehearsal {
+        let wasm = sh.read_binary_file(bound)?;
+        let halves = split(&wasm, &rehearse(sh, &wasm, script)?, &["cluster_", "playground_rehearse"])?;
         let rest = finished.with_extension("rest");
         sh.write_file(&rest, halves.rest)?;
         sh.write_file(bound, halves.first)?;
@@ -125,9 +131,13 @@ fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Resul
     Ok(wasm_opt(bound, finished)?)
 }
 
-/// Common code makes and copies values of rare types, as checkpoints do.
-fn is_rare(paths: &str, function: &str) -> bool {
-    let listed = paths.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    listed.into_iter().any(|path| function.trim_start_matches('<').starts_with(path))
-        && !["core::clone::Clone", "core::default::Default"].iter().any(|name| function.contains(name))
+/// Plays `script` in Node, and returns the functions that it ran.
+fn rehearse(sh: &Shell, wasm: &[u8], script: &str) -> Result<BTreeSet<Index>> {
+    let (instrumented, player) = ("target/bindings/instrumented.wasm", "target/bindings/rehearse.mjs");
+    sh.write_file(instrumented, instrument(wasm)?)?;
+    npx(sh, "esbuild")
+        .args(["www/js/rehearse.ts", "--bundle", "--format=esm", "--platform=node", "--log-level=warning"])
+        .arg(format!("--outfile={player}"))
+        .run()?;
+    cmd!(sh, "node {player} {instrumented} {script}").read()?.lines().map(|line| Ok(line.parse()?)).collect()
 }

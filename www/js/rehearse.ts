@@ -1,0 +1,12 @@
+// Part of the build. Plays a script on an engine that notes each function it enters, and prints those.
+
+import { readFileSync } from "node:fs";
+
+import { initSync, Playground } from "#wasm/worker";
+
+const [wasm = "", script = ""] = process.argv.slice(2);
+const exports = initSync({ module: readFileSync(wasm) });
+new Playground().rehearse(readFileSync(script, "utf8"));
+for (const [name, flag] of Object.entries(exports)) {
+  if (flag instanceof WebAssembly.Global && name.startsWith("ran ") && flag.value) console.log(name.slice(4));
+}

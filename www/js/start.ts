@@ -1,0 +1,14 @@
+// Starts the playground as a page of its own.
+
+import { mount } from "#wasm/page";
+
+import { Host } from "./host.ts";
+import type { Site } from "./site.ts";
+
+/** Settles once the engine has been downloaded too. */
+export async function startPage(site: Site): Promise<void> {
+  const host = new Host(site);
+  await site.page;
+  mount(document.body, host);
+  await site.engine;
+}
