@@ -13,7 +13,14 @@ pub struct Error(Box<Problem>);
 impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Problem { kind, message: message.into(), hint: None, span: None, fix: None }))
+        Self(Box::new(Problem {
+            kind,
+            message: message.into(),
+            hint: None,
+            span: None,
+            fix: None,
+            cluster_fix: None,
+        }))
     }
 
     pub fn syntax(message: impl Into<String>) -> Self {
@@ -63,7 +70,7 @@ impl Error {
     /// Points nowhere, for an error in a text other than the command that was typed.
     #[must_use]
     pub fn unplaced(mut self) -> Self {
-        (self.0.span, self.0.fix) = (None, None);
+        (self.0.span, self.0.fix, self.0.cluster_fix) = (None, None, None);
         self
     }
 

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Consistency, KeyLabel, LossReason, MessageView, NodeId, TableName, Tally, Timestamp, WalkStep};
 
+pub const MOST_TRACED: usize = 200;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ClusterView {
     /// As `sim cluster --partitioner` takes it.
@@ -23,8 +25,9 @@ pub struct ClusterView {
     pub in_flight: Vec<MessageView>,
     /// The request of the latest command, as far as it has got, if it was played step by step.
     pub request: Option<RequestView>,
-    /// The latest command's last comparison of Merkle trees, and its streams that are under way.
+    /// The latest command's last Merkle trees that differed, or else its last.
     pub comparison: Option<crate::Comparison>,
+    /// The streams that are under way.
     pub streams: Vec<crate::StreamView>,
     pub spreads: Vec<Spread>,
 }
@@ -56,13 +59,19 @@ pub struct NodeView {
     pub side: u16,
     /// Added to each message that it gets.
     pub delay_micros: i64,
+    /// It looks well, but all such calls to it are lost.
+    pub loses_writes: bool,
+    pub loses_reads: bool,
+    /// How far ahead its clock is.
+    pub skew_micros: i64,
     pub token_count: u32,
     pub first_token: String,
     /// The part of its datacenter's ring that its own tokens close, from 0 to 1.
     pub share: f64,
     /// The part of the watched table's ring that it holds a replica of.
     pub effective_share: f64,
-    pub load_bytes: u64,
+    /// The watched table in its memtables and SSTables.
+    pub table_bytes: u64,
     /// Reads and writes served as a replica.
     pub requests: u64,
     /// The hints that it holds, by target.
@@ -107,7 +116,7 @@ pub struct RequestView {
     /// The stretch that a scan is at.
     pub scanning: Option<(f64, f64)>,
     pub tally: Option<Tally>,
-    /// Its first messages in the order sent, for a sequence diagram.
+    /// Its first [`MOST_TRACED`] messages in the order sent, for a sequence diagram.
     pub messages: Vec<TracedMessage>,
     pub answered: bool,
 }
@@ -119,4 +128,12 @@ pub struct TracedMessage {
     /// When it arrived or was lost.
     pub ended: Option<Timestamp>,
     pub lost: Option<LossReason>,
+}
+
+/// A name as one word of a `sim` or `nodetool` command, whatever it holds but line breaks.
+pub fn shell_word(name: &str) -> String {
+    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.:,".contains(&byte)) {
+        return name.to_owned();
+    }
+    format!("'{}'", name.replace('\'', r#"'"'"'"#))
 }

@@ -50,6 +50,8 @@ pub struct Problem {
     pub hint: Option<String>,
     pub span: Option<Span>,
     pub fix: Option<Fix>,
+    /// Another repair, which changes the cluster to suit the command.
+    pub cluster_fix: Option<Fix>,
 }
 
 /// A mechanical repair: the command with `span` replaced by `replacement`.

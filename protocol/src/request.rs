@@ -78,6 +78,8 @@ pub struct Watch {
     pub key: Option<Vec<u8>>,
     /// Whether to fill `ClusterView::spreads`, which takes a pass over the table's keys.
     pub spreads: bool,
+    /// Whether a command that is skipped, or that a seek ends after, still leaves `ClusterView::request`.
+    pub traces: bool,
     pub storage: StorageWatch,
 }
 

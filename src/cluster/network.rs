@@ -61,9 +61,13 @@ impl World {
 
     /// `node` looks well, but loses all of `traffic` until the network is healed.
     pub fn drop_traffic(&mut self, node: NodeId, traffic: Traffic) {
-        if !self.network.losing.contains(&(node, traffic)) {
+        if !self.loses(node, traffic) {
             self.network.losing.push((node, traffic));
         }
+    }
+
+    pub fn loses(&self, node: NodeId, traffic: Traffic) -> bool {
+        self.network.losing.contains(&(node, traffic))
     }
 
     pub(super) fn reply(&mut self, from: NodeId, to: NodeId, address: Address, reply: Reply) {

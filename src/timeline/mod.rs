@@ -235,6 +235,9 @@ impl Playground {
                 return false;
             }
             let known = self.reply.console.len();
+            let is_last = |sought| self.head.session.commands() == sought;
+            let watched = watched
+                || self.watch.traces && self.seeking.map_or(!self.head.has_backlog(&self.journal), is_last);
             if !self.head.tick(&self.journal, watched, &mut self.reply.console) {
                 break;
             }

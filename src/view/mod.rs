@@ -11,7 +11,7 @@ pub use story::Story;
 
 use crate::Bytes;
 use crate::protocol::storage::StorageWatch;
-use crate::protocol::{Frame, NodeId, Timestamp, Watch};
+use crate::protocol::{Frame, Membership, NodeId, Timestamp, Watch};
 use crate::ring::{PartitionKey, Partitioner};
 use crate::schema::{Schema, Table};
 use crate::settings::Settings;
@@ -44,12 +44,11 @@ pub fn watched_table<'a>(session: &'a Session, watch: &Watch) -> Option<&'a Rc<T
 pub fn frame(session: &Session, watch: &Watch, story: &Story) -> Frame {
     let (world, table) = (&session.world, watched_table(session, watch));
     let ring = world.ring();
-    let node = watch
-        .node
-        .into_iter()
-        .chain(story.busy_node)
-        .find(|node| node.index() < world.nodes().len())
-        .unwrap_or_default();
+    let mut wanted = watch.node.into_iter().chain(story.busy_node).chain(ring.members().first().copied());
+    let is_member = |node: &NodeId| {
+        world.nodes().get(node.index()).is_some_and(|node| node.membership != Membership::Left)
+    };
+    let node = wanted.find(is_member).unwrap_or_default();
     let followed = table.zip(watch.key.as_ref()).and_then(|(table, key)| {
         let key = ring.partitioner.key(Bytes::new(key));
         // A key that was picked in another table would not even print in this one.

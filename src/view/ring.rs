@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::cluster::{Node, World};
+use crate::cluster::{Node, Traffic, World};
 use crate::data::Partition;
 use crate::protocol::{ClusterView, KeyDot, NodeId, NodeView, RingData, TableView};
 use crate::ring::{PartitionKey, Replication, Ring};
@@ -33,7 +33,7 @@ pub(super) fn view(session: &Session, table: Option<&Rc<Table>>) -> ClusterView 
         nodes: world
             .nodes()
             .iter()
-            .map(|node| node_view(world, node, shares[node.id.index()], effective[node.id.index()]))
+            .map(|node| node_view(world, node, table, shares[node.id.index()], effective[node.id.index()]))
             .collect(),
         tokens: positions(ring),
         tables: world.schema().tables().map(table_view).collect(),
@@ -57,7 +57,13 @@ pub(super) fn positions(ring: &Ring) -> Vec<(f32, NodeId)> {
     ring.tokens().iter().map(|(token, node)| (ring.partitioner.position(*token) as f32, *node)).collect()
 }
 
-fn node_view(world: &World, node: &Node, share: f64, effective_share: f64) -> NodeView {
+fn node_view(
+    world: &World,
+    node: &Node,
+    table: Option<&Rc<Table>>,
+    share: f64,
+    effective_share: f64,
+) -> NodeView {
     let ring = world.ring();
     let location = ring.location(node.id).clone();
     NodeView {
@@ -69,6 +75,9 @@ fn node_view(world: &World, node: &Node, share: f64, effective_share: f64) -> No
         doubted_by: world.running_nodes().filter(|other| !world.node(*other).believes_up(node.id)).collect(),
         side: node.side,
         delay_micros: node.delay_micros,
+        loses_writes: world.loses(node.id, Traffic::Writes),
+        loses_reads: world.loses(node.id, Traffic::Reads),
+        skew_micros: node.skew_micros,
         token_count: ring.tokens_of(node.id).count() as u32,
         first_token: ring
             .tokens_of(node.id)
@@ -77,7 +86,7 @@ fn node_view(world: &World, node: &Node, share: f64, effective_share: f64) -> No
             .unwrap_or_default(),
         share,
         effective_share,
-        load_bytes: node.store.load_bytes(),
+        table_bytes: table.map_or(0, |table| node.store.table_bytes(table.id)),
         requests: node.served,
         hints: node.hints.counts(),
     }

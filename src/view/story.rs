@@ -2,11 +2,9 @@
 
 use crate::protocol::storage::StorageEvent;
 use crate::protocol::{
-    ClusterEvent, Comparison, Event, NodeId, Party, RequestView, StreamView, Timestamp, TracedMessage, Verb,
-    Verdict,
+    ClusterEvent, Comparison, Event, MOST_TRACED, NodeId, Party, RequestView, StreamView, Timestamp,
+    TracedMessage, Verb, Verdict,
 };
-
-const MAX_MESSAGES: usize = 200;
 
 #[derive(Clone, Default)]
 pub struct Story {
@@ -37,15 +35,24 @@ impl Story {
                     replicas.map(|step| step.node).find(|node| is_running(*node)).or(self.busy_node);
             }
             match event {
-                ClusterEvent::Compared(comparison) => self.comparison = Some(comparison.clone()),
+                ClusterEvent::Compared(new)
+                    if new.differing_leaves > 0
+                        || self.comparison.as_ref().is_none_or(|old| old.differing_leaves == 0) =>
+                {
+                    self.comparison = Some(new.clone());
+                }
+                // A stream that fails does not finish.
+                ClusterEvent::MembershipChanged { .. } => self.streams.clear(),
+                ClusterEvent::Lost(message, _) if message.verb == Verb::Stream => self.streams.clear(),
                 ClusterEvent::StreamStarted(stream) => self.streams.push(stream.clone()),
                 ClusterEvent::StreamFinished { from, to, .. } => {
                     self.streams.retain(|open| (open.from, open.to) != (*from, *to))
                 }
                 _ => {}
             }
-            if matches!(event, ClusterEvent::Sent(message) if message.verb == Verb::Query) {
-                self.request.get_or_insert_default();
+            // Repairs and hints are traced too, though no client waits for an answer.
+            if matches!(event, ClusterEvent::Sent(_)) {
+                self.request.get_or_insert_with(|| RequestView { answered: true, ..RequestView::default() });
             }
             if let Some(request) = &mut self.request {
                 fold(request, event, now);
@@ -65,7 +72,7 @@ fn fold(request: &mut RequestView, event: &ClusterEvent, now: Timestamp) {
             if let (Verb::Query, Party::Node(coordinator)) = (message.verb, message.to) {
                 (request.coordinator, request.answered, request.tally) = (Some(coordinator), false, None);
             }
-            if request.messages.len() < MAX_MESSAGES {
+            if request.messages.len() < MOST_TRACED {
                 request.messages.push(TracedMessage {
                     message: message.clone(),
                     sent: now,

@@ -8,10 +8,12 @@
 mod app;
 mod console;
 mod controls;
+mod designer;
 mod header;
 mod host;
 mod icon;
 mod inspector;
+mod partitioner;
 mod shared;
 mod stage;
 mod state;

@@ -10,7 +10,7 @@ use super::{
 use crate::cql::ast::{Name, Property, Text};
 use crate::cql::quote_string;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorKind;
+use crate::protocol::{ErrorKind, Fix, Span, shell_word};
 use crate::ring::Replication;
 use crate::schema::Keyspace;
 use crate::schema::system;
@@ -140,13 +140,19 @@ impl Edit<'_, '_> {
         factors.retain(|_, factor| *factor > 0);
         let is_unknown = |name: &&Text| factors.contains_key(&***name) && !datacenters.contains_key(&***name);
         if let Some(name) =
-            named.map(|(name, _)| name).filter(is_unknown).min_by_key(|name| options.bucket(name))
+            named.clone().map(|(name, _)| name).filter(is_unknown).min_by_key(|name| options.bucket(name))
         {
-            return Err(no_datacenter(
-                unrecognized(name, "NetworkTopologyStrategy", keyspace),
-                name,
-                &datacenters,
-            ));
+            let error = unrecognized(name, "NetworkTopologyStrategy", keyspace);
+            let mut error = no_datacenter(error, name, &datacenters);
+            // The driver takes the first datacenter for its own, so they keep the order written.
+            let mut wanted: Vec<_> = factors.iter().map(|(name, factor)| (name.as_str(), *factor)).collect();
+            wanted.sort_by_key(|(name, _)| named.clone().position(|(written, _)| written.text == *name));
+            error.cluster_fix = cluster_for(&wanted, old.map(|_| &datacenters));
+            if let (Some(hint), Some(fix), None) = (error.hint.clone(), &error.cluster_fix, old) {
+                let command = fix.replacement.trim_end().to_owned();
+                error = error.hint(format!("{hint} For a new, empty cluster that suits it, run: {command}"));
+            }
+            return Err(error);
         }
         if factors.is_empty() {
             let error =
@@ -248,8 +254,36 @@ fn no_datacenter(error: Error, name: &Text, datacenters: &BTreeMap<String, u32>)
         error = error.fix(format!("Use {only}"), name.span, quote_string(only));
     }
     error.hint(format!(
-        "Each key must name a datacenter exactly, case included. This cluster has {}. For a new, empty cluster with \
-         that one, run: sim cluster --dc {name}:3",
+        "Each key must name a datacenter exactly, case included. This cluster has {}.",
         known.join(", ")
     ))
+}
+
+/// Commands to put before the statement. A new keyspace gets a new cluster. One that exists must
+/// keep its data, so the `present` datacenters stay and the others are added to them.
+fn cluster_for(wanted: &[(&str, u32)], present: Option<&BTreeMap<String, u32>>) -> Option<Fix> {
+    /// Past this, a replication factor is likelier a slip than a wish.
+    const MOST_NODES: u32 = 48;
+    let missing =
+        wanted.iter().filter(|(name, _)| present.is_none_or(|present| !present.contains_key(*name)));
+    let sizes: Vec<_> = missing.map(|(name, factor)| (*name, (*factor).clamp(3, MOST_NODES + 1))).collect();
+    let is_sayable = |name: &str| (1..=64).contains(&name.len()) && !name.contains(char::is_control);
+    if sizes.iter().map(|(_, nodes)| nodes).sum::<u32>() > MOST_NODES
+        || !sizes.iter().all(|(name, _)| is_sayable(name))
+    {
+        return None;
+    }
+    let names = sizes.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+    let (label, replacement) = if present.is_some() {
+        let add = |(name, nodes): &(&str, u32)| {
+            format!("sim add --dc {}\n", shell_word(name)).repeat(*nodes as usize)
+        };
+        (format!("Add {names} to this cluster"), sizes.iter().map(add).collect())
+    } else {
+        let option =
+            |(name, nodes): &(&str, u32)| format!(" --dc {}", shell_word(&format!("{name}:{nodes}")));
+        let options: String = sizes.iter().map(option).collect();
+        (format!("Run it on a new, empty cluster with {names}"), format!("sim cluster{options}\n"))
+    };
+    Some(Fix { label, span: Span::default(), replacement })
 }

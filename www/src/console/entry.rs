@@ -105,6 +105,9 @@ fn outcome_view(outcome: &Outcome, props: &Props) -> Html {
                 { results::footnote(outcome) }
                 <span class="entry-actions">
                     { button("link", None, "replay", Some(dispatch.click(Action::Replay(entry.command)))) }
+                    if !outcome.summary.is_empty() || outcome.error.as_ref().is_some_and(|error| error.span.is_none()) {
+                        { button("link", None, "trace", Some(dispatch.click(Action::Trace(entry.command)))) }
+                    }
                     if is_whole(&entry.text) {
                         { button("link", None, "edit", Some(editor.edit(entry.text.clone()))) }
                     }
@@ -115,7 +118,7 @@ fn outcome_view(outcome: &Outcome, props: &Props) -> Html {
 }
 
 fn problem(problem: &Problem, props: &Props) -> Html {
-    let fix = problem.fix.as_ref().and_then(|fix| {
+    let fixes = problem.cluster_fix.iter().chain(&problem.fix).filter_map(|fix| {
         let onclick = props.dispatch.run(fixed(&props.entry.text, fix)?);
         Some(button("button small", Some(icon::CHECK), &fix.label, Some(onclick)))
     });
@@ -127,7 +130,7 @@ fn problem(problem: &Problem, props: &Props) -> Html {
             if let Some(hint) = &problem.hint {
                 <p class="problem-hint">{ hint }</p>
             }
-            { fix }
+            <div class="fixes">{ for fixes }</div>
         </div>
     }
 }

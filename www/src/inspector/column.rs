@@ -8,7 +8,7 @@ use super::parts::{ARROW_DOWN, block, count, meter, note, signed, size, span};
 use super::scene::{Action, Scene};
 use super::{files, picture, snapshots, tombstones};
 use crate::icon;
-use crate::widgets::{button, node_colour, percent, picker, thousands};
+use crate::widgets::{button, members, node_colour, percent, picker, thousands};
 
 /// The memtable takes a write when this percentage of the step has passed: after the commit log.
 const AFTER_THE_LOG: usize = 48;
@@ -40,7 +40,7 @@ pub fn card(id: &'static str, title: &'static str, summary: &str, body: Html) ->
 
 fn head(scene: &Scene) -> Html {
     let node = scene.frame.node;
-    let nodes: Vec<_> = scene.frame.cluster.nodes.iter().map(|node| node.id).collect();
+    let nodes: Vec<_> = members(&scene.frame.cluster).map(|node| node.id).collect();
     let mut options = vec!["Follow the action".to_owned()];
     options.extend(nodes.iter().map(|node| format!("Stay on {node}")));
     let chosen = nodes.iter().position(|node| Some(*node) == scene.watch.node).map_or(0, |index| index + 1);

@@ -143,7 +143,7 @@ impl Component for Inspector {
             _ => (Some(column), picture),
         };
         let over = over.zip(props.overlay.cast::<Element>()).map(|(over, host)| create_portal(over, host));
-        html! { <>{ beside }{ over }</> }
+        html! { <>{ beside.unwrap_or_default() }{ over.unwrap_or_default() }</> }
     }
 
     fn rendered(&mut self, _: &Context<Self>, _first: bool) {

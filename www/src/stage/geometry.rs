@@ -103,6 +103,11 @@ pub fn clockwise(from: f64, to: f64) -> f64 {
     to - from - (to - from).floor()
 }
 
+/// How much of the ring a range covers. One that ends where it starts covers all.
+pub fn range_span((from, to): (f64, f64)) -> f64 {
+    if to > from { to - from } else { 1.0 - from + to }
+}
+
 /// The token space as a curve of even curvature: a circle that starts at the top and runs clockwise
 /// when `bend` is 1, a line from left to right when it is 0, and each shape on the way between.
 #[derive(Clone, Copy, PartialEq)]
@@ -128,6 +133,14 @@ impl Track {
 
     pub fn outwards(&self, position: f64) -> Point {
         self.at(position, 1.0) - self.at(position, 0.0)
+    }
+
+    /// The position that lies nearest to `place`.
+    pub fn nearest(&self, place: Point) -> f64 {
+        let distance = |position: f64| (self.at(position, 0.0) - place).length();
+        let positions = (1..=1_000).map(|step| f64::from(step) / 1_000.0);
+        positions
+            .fold(0.0, |best, position| if distance(position) < distance(best) { position } else { best })
     }
 
     /// The part of the ring that `distance` units cover, `out` units outside it.

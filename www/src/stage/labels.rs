@@ -1,6 +1,6 @@
 //! The words beside each node: its part in the request, its troubles, and its token or share.
 
-use ringlab_protocol::{Membership, NodeView, Party, Verdict, duration_words, plural};
+use ringlab_protocol::{ClusterEvent, Membership, NodeView, Party, Verdict, duration_words, plural};
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
@@ -10,6 +10,7 @@ use super::{nodes, walk};
 use crate::widgets::{members, node_colour, percent, shortened};
 
 const LINE_HEIGHT: f64 = 17.0;
+const MOST_LABELS: usize = 16;
 
 /// A line of a label, with its CSS class.
 type Line = (&'static str, String);
@@ -68,10 +69,19 @@ fn place(scene: &Scene, node: &NodeView, size: Point, needed: bool, placer: &mut
 
 fn lines(scene: &Scene, node: &NodeView) -> Vec<Line> {
     let mut lines = parts(scene, node);
+    let changes: Vec<_> = changes(scene, node).map(|words| ("role-hint", words)).collect();
+    // In a crowd, only the nodes that take part and the selected one have a label.
+    let crowded = members(scene.cluster).count() > MOST_LABELS;
+    if crowded && lines.is_empty() && changes.is_empty() && node.id != scene.frame.node {
+        return lines;
+    }
     lines.extend(troubles(scene, node).into_iter().map(|words| ("role-trouble", words)));
-    lines.extend(changes(scene, node).map(|words| ("role-hint", words)));
+    lines.extend(changes);
     lines.extend(hints(node).map(|words| ("role-hint", words)));
     lines.extend(nodes::activity(scene, node.id).map(|activity| ("role-work", activity.words.to_owned())));
+    if !lines.is_empty() && scene.layout.seat(node.id).radius < 12.0 {
+        lines.insert(0, ("role-aside", node.id.to_string()));
+    }
     lines
 }
 
@@ -102,24 +112,27 @@ fn parts(scene: &Scene, node: &NodeView) -> Vec<Line> {
 }
 
 fn troubles(scene: &Scene, node: &NodeView) -> Vec<String> {
-    let nodes = || members(scene.cluster);
-    let mut troubles = Vec::new();
-    match (node.running, node.doubted_by.len()) {
-        (true, 0) => {}
-        (true, doubters) => troubles.push(format!("looks down to {doubters}")),
-        (false, 0) if nodes().any(|other| other.running) => troubles.push("down, unnoticed".to_owned()),
-        (false, _) => troubles.push("down".to_owned()),
-    }
-    if nodes().any(|other| other.side != node.side) {
-        troubles.push(format!("side {} of split", node.side + 1));
-    }
-    if node.delay_micros > 0 {
-        troubles.push(format!("{} slow", duration_words(node.delay_micros)));
+    let nodes = &scene.cluster.nodes;
+    // The cracks of a split say enough of the doubts across them.
+    let doubters = node.doubted_by.iter().filter(|other| nodes[other.index()].side == node.side).count();
+    let unnoticed = node.doubted_by.is_empty() && members(scene.cluster).any(|other| other.running);
+    let mut troubles = Vec::from_iter(match (node.running, doubters) {
+        (true, 0) => None,
+        (true, _) => Some(format!("looks down to {doubters}")),
+        (false, _) if unnoticed => Some("down, unnoticed".to_owned()),
+        (false, _) => Some("down".to_owned()),
+    });
+    troubles.extend((node.delay_micros > 0).then(|| format!("{} slow", duration_words(node.delay_micros))));
+    troubles.extend(node.loses_writes.then(|| "loses writes".to_owned()));
+    troubles.extend(node.loses_reads.then(|| "loses reads".to_owned()));
+    if node.skew_micros != 0 {
+        let way = if node.skew_micros < 0 { "behind" } else { "ahead" };
+        troubles.push(format!("{} {way}", duration_words(node.skew_micros.abs())));
     }
     troubles
 }
 
-/// Joining or leaving, and the streams that it sends.
+/// Joining or leaving, and the streams and hints that it sends.
 fn changes(scene: &Scene, node: &NodeView) -> impl Iterator<Item = String> {
     let membership = match node.membership {
         Membership::Joining => Some("joining"),
@@ -127,8 +140,15 @@ fn changes(scene: &Scene, node: &NodeView) -> impl Iterator<Item = String> {
         Membership::Leaving => Some("leaving"),
         Membership::Normal | Membership::Left => None,
     };
-    let streaming = scene.cluster.streams.iter().any(|stream| stream.from == node.id).then_some("streaming");
-    membership.into_iter().chain(streaming).map(str::to_owned)
+    let stream = scene.cluster.streams.iter().find(|stream| stream.from == node.id);
+    let replay = scene.events().find_map(|event| match event {
+        ClusterEvent::HintsSent { holder, count, .. } if *holder == node.id => {
+            Some(format!("delivers {}", plural(*count, "hint")))
+        }
+        _ => None,
+    });
+    let stream = stream.map(|stream| format!("streams to {}", stream.to));
+    membership.map(str::to_owned).into_iter().chain(stream).chain(replay)
 }
 
 fn hints(node: &NodeView) -> Option<String> {

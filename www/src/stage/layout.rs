@@ -17,11 +17,14 @@ const HEADROOM: f64 = 56.0;
 pub struct Tokens(Vec<(f64, NodeId)>);
 
 impl Tokens {
-    fn in_datacenter(cluster: &ClusterView, tokens: &[(f32, NodeId)], name: &str) -> Self {
-        let local = tokens
-            .iter()
-            .filter(|(_, id)| cluster.nodes.get(id.index()).is_some_and(|node| node.datacenter == name));
-        Self(local.map(|&(position, id)| (f64::from(position), id)).collect())
+    pub fn new(tokens: &[(f32, NodeId)], wanted: impl Fn(NodeId) -> bool) -> Self {
+        Self(
+            tokens
+                .iter()
+                .filter(|(_, id)| wanted(*id))
+                .map(|&(position, id)| (position.into(), id))
+                .collect(),
+        )
     }
 
     pub fn count(&self) -> usize {
@@ -122,11 +125,13 @@ impl Layout {
 
     fn add_ring(&mut self, cluster: &ClusterView, name: &str, track: Track) {
         let members: Vec<_> = members(cluster).filter(|node| node.datacenter == name).collect();
+        let local: Vec<_> = cluster.nodes.iter().map(|node| node.datacenter == name).collect();
+        let tokens = |all| Tokens::new(all, |id| local.get(id.index()) == Some(&true));
         let mut ring = Ring {
             name: name.to_owned(),
             track,
-            tokens: Tokens::in_datacenter(cluster, &cluster.tokens, name),
-            next_tokens: Tokens::in_datacenter(cluster, &cluster.next_tokens, name),
+            tokens: tokens(&cluster.tokens),
+            next_tokens: tokens(&cluster.next_tokens),
             racks: distinct(members.iter().map(|node| node.rack.as_str())).len(),
             nodes_out: 0.0,
             node_radius: 0.0,
@@ -156,6 +161,21 @@ impl Layout {
                 Seat { ring: self.rings.len(), position, centre, radius: ring.node_radius };
         }
         self.rings.push(ring);
+    }
+
+    /// Takes as the next ring the one in which `node` has its one token at `position`.
+    pub fn foresee(&mut self, node: NodeId, position: f64) {
+        let index = self.seat(node).ring;
+        let Some(ring) = self.rings.get_mut(index) else { return };
+        let mut next = ring.tokens.0.clone();
+        next.retain(|(_, id)| *id != node);
+        next.insert(next.partition_point(|(token, _)| *token < position), (f64::from(position as f32), node));
+        ring.next_tokens = Tokens(next);
+    }
+
+    /// A node that has left has no place.
+    pub fn shows(&self, party: Party) -> bool {
+        !matches!(party, Party::Node(node) if self.seat(node).radius == 0.0)
     }
 
     pub fn seat(&self, node: NodeId) -> Seat {

@@ -45,14 +45,20 @@ fn travellers<'a>(scene: &'a Scene) -> Vec<(&'a MessageView, Fate)> {
     let flying = scene.cluster.in_flight.iter().map(|message| (message, Fate::InFlight));
     let mut all: Vec<(&MessageView, Fate)> = Vec::new();
     for traveller in ending.take(MOST_PILLS).chain(flying.take(MOST_PILLS)) {
-        all.insert(all.partition_point(|(other, _)| other.id < traveller.0.id), traveller);
+        if scene.layout.shows(traveller.0.from) && scene.layout.shows(traveller.0.to) {
+            all.insert(all.partition_point(|(other, _)| other.id < traveller.0.id), traveller);
+        }
     }
     all
 }
 
 /// The lines under the pills, and faint ones where the request's messages have been.
 pub fn routes(scene: &Scene) -> Html {
-    let past = scene.request().into_iter().flat_map(|request| &request.messages);
+    let past = scene
+        .request()
+        .filter(|request| request.coordinator.is_some())
+        .into_iter()
+        .flat_map(|request| &request.messages);
     let mut trails = Vec::new();
     for traced in past.filter(|traced| traced.ended.is_some() && !traced.message.verb.is_reply()) {
         let ends = (traced.message.from, traced.message.to);
@@ -153,14 +159,14 @@ fn motion(scene: &Scene, message: &MessageView, fate: Fate) -> Classes {
 }
 
 /// A cubic Bézier curve between two parties.
-struct Route {
+pub struct Route {
     start: Point,
     controls: [Point; 2],
     end: Point,
 }
 
 impl Route {
-    fn new(layout: &Layout, from: Party, to: Party) -> Self {
+    pub fn new(layout: &Layout, from: Party, to: Party) -> Self {
         let (a, b) = (layout.centre(from), layout.centre(to));
         let controls = if from == to {
             let inwards = (layout.client - a).unit().turned(0.3);
@@ -172,7 +178,7 @@ impl Route {
         Self { start: layout.edge(from, controls[0]), controls, end: layout.edge(to, controls[1]) }
     }
 
-    fn at(&self, part: f64) -> Point {
+    pub fn at(&self, part: f64) -> Point {
         let [a, b] = self.controls;
         let middle = a.towards(b, part);
         self.start
@@ -181,7 +187,7 @@ impl Route {
             .towards(middle.towards(b.towards(self.end, part), part), part)
     }
 
-    fn line(&self) -> String {
+    pub fn line(&self) -> String {
         format!("M{}C{} {} {}", self.start, self.controls[0], self.controls[1], self.end)
     }
 }

@@ -3,19 +3,29 @@
 //! `layout` turns the frame into places, and `picture` stacks the layers that the other modules
 //! draw. Nothing here works out a token, a replica or a quorum: those come from the engine.
 
+mod aim;
+mod bars;
 mod caption;
 mod geometry;
+mod hand;
 mod labels;
 mod layout;
+mod load;
+mod merkle;
 mod messages;
 mod node_bar;
 mod nodes;
 mod partitions;
 mod picture;
+mod places;
 mod ranges;
+mod split;
+mod spreads;
+mod tabs;
 mod tally;
 mod token;
 mod trace;
+mod transfers;
 mod viewport;
 mod walk;
 

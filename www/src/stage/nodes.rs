@@ -1,12 +1,14 @@
 //! The nodes and the client.
 
 use ringlab_protocol::storage::StorageEvent;
-use ringlab_protocol::{ClusterEvent, Event, NodeId, NodeView, Party, Watch};
+use ringlab_protocol::{ClusterEvent, Event, Membership, NodeId, NodeView, Party, Watch};
 use yew::prelude::*;
 
 use super::geometry::{Point, Units, point};
+use super::hand::{Gesture, is_movable};
 use super::layout::CLIENT_SIZE;
 use super::picture::{Scene, circle, glyph, plate, pressable, text, text_width};
+use super::split;
 use crate::icon;
 use crate::state::Action;
 use crate::widgets::{members, node_colour, shortened};
@@ -64,6 +66,7 @@ fn node_view(scene: &Scene, node: &NodeView) -> Html {
                 <text class="node-name" style={format!("font-size:{}px", Units(font_size))}>{ name }</text>
             }
             { (scene.layout.rings[seat.ring].racks > 1 && radius >= 12.0).then(|| rack(&node.rack, radius)) }
+            { split::side(scene.cluster, node).filter(|_| radius >= 12.0).map(|side| side_badge(&side, radius)) }
             { activity.map(|activity| badge(activity.picture, point(radius, -radius) * 0.78)) }
         </>
     };
@@ -72,10 +75,21 @@ fn node_view(scene: &Scene, node: &NodeView) -> Html {
     let press = scene.dispatch.0.reform(move |()| {
         Action::Watch(Watch { node: (watch.node != Some(id)).then_some(id), ..Watch::clone(&watch) })
     });
-    let class = classes!("node", (!node.running).then_some("down"), has_copy.then_some("has-copy"));
+    let grab = is_movable(node).then(|| scene.feel.reform(move |event| Gesture::Grab(id, event)));
+    let class = classes!(
+        "node",
+        (!node.running).then_some("down"),
+        has_copy.then_some("has-copy"),
+        grab.is_some().then_some("movable"),
+        scene.hand.pointed.contains(&id).then_some("pointed"),
+        (node.membership == Membership::Joining).then_some("joining")
+    );
+    // Nodes glide to their new places when the ring changes.
+    let glides = scene.events().any(|event| matches!(event, ClusterEvent::MembershipChanged { .. }));
     let label = format!("{id}, {}", if node.running { "up" } else { "down" });
     html! {
-        <g key={id.0} transform={seat.centre.translate()} style={node_colour(id)} data-node={id.to_string()}>
+        <g key={id.0} class={classes!(glides.then_some("gliding"))} data-node={id.to_string()} onpointerdown={grab}
+            style={format!("{};translate:{}", node_colour(id), seat.centre.css())}>
             { pressable(class, label, Some(selected), press, shape) }
         </g>
     }
@@ -99,6 +113,14 @@ fn rack(name: &str, radius: f64) -> Html {
         <g class="rack" transform={point(0.0, radius - 1.0).translate()}>
             { plate(point(text_width(&name, 11.0) + 10.0, 15.0), 4.0) }
             { text("rack-name", Point::default(), &name) }
+        </g>
+    }
+}
+
+fn side_badge(side: &str, radius: f64) -> Html {
+    html! {
+        <g class="side-badge" transform={(point(-radius, -radius) * 0.78).translate()}>
+            { circle("badge-disc", 10.0) }{ text("side-name", Point::default(), side) }
         </g>
     }
 }

@@ -7,8 +7,10 @@ use ringlab_protocol::{ClusterEvent, ClusterView, Frame, KeyLabel, RequestView, 
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point, units};
+use super::hand::{Gesture, Hand};
 use super::layout::{CLIENT_SIZE, Layout};
-use super::{labels, messages, nodes, partitions, ranges, token, walk};
+use super::{aim, labels, messages, nodes, partitions, ranges, split, token, transfers, walk};
+use crate::partitioner::Partitioner;
 use crate::shared::Shared;
 use crate::state::Playing;
 use crate::widgets::{Dispatch, members};
@@ -20,10 +22,20 @@ pub struct Scene<'a> {
     pub playing: Option<&'a Playing>,
     pub watch: &'a Shared<Watch>,
     pub dispatch: &'a Dispatch,
+    pub hand: &'a Hand,
+    pub feel: &'a Callback<Gesture>,
     pub layout: Layout,
 }
 
 impl Scene<'_> {
+    pub fn partitioner(&self) -> &'static Partitioner {
+        Partitioner::named(&self.cluster.partitioner)
+    }
+
+    pub fn gesture(&self, gesture: Gesture) -> Callback<MouseEvent> {
+        self.feel.reform(move |_| gesture.clone())
+    }
+
     pub fn events(&self) -> impl Iterator<Item = &ClusterEvent> {
         self.playing.into_iter().flat_map(Playing::cluster_events)
     }
@@ -70,21 +82,26 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
     let walk = walk::view(scene, &mut placer);
     let token = token::view(scene, &mut placer);
     let roles = labels::roles(scene, &mut placer);
-    let pills = messages::pills(scene, placer.clone());
     let ranges = ranges::view(scene, &mut placer);
+    let hints = transfers::hints(scene, &mut placer);
+    let pills = messages::pills(scene, placer.clone());
     let captions = labels::captions(scene, &mut placer);
     let partitions = partitions::view(scene, &mut placer);
     html! {
         <svg class="ring-picture" viewBox={format!("0 0 {}", layout.size)} role="group" aria-label="Token ring">
             <g>{ ranges }</g>
+            <g>{ split::view(scene) }</g>
+            <g>{ transfers::streams(scene) }</g>
             <g>{ partitions }</g>
             <g>{ walk }</g>
             <g>{ messages::routes(scene) }</g>
+            <g>{ hints }</g>
             <g>{ captions }</g>
             <g>{ nodes::view(scene) }</g>
             <g>{ roles }</g>
             <g>{ token }</g>
             <g>{ pills }</g>
+            <g>{ aim::ghost(scene) }</g>
         </svg>
     }
 }

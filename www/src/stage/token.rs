@@ -1,6 +1,6 @@
 //! A key becomes a token: the card leaves the coordinator, hashes, and lands on the ring.
 
-use ringlab_protocol::{ClusterEvent, KeyLabel};
+use ringlab_protocol::ClusterEvent;
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, point};
@@ -43,7 +43,8 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Option<Html> {
     let pin = |ring: &Ring| layout.clear_of_nodes(ring.track.at(key.position, 0.0), outwards(ring), 2.0);
     let elbow = layout.clear_of_nodes(ring.track.at(key.position, walk::OUT), outwards(ring), 14.0);
 
-    let card = Card([call(&scene.cluster.partitioner, key), shortened(&key.token, 22)]);
+    let call = format!("{}({})", scene.partitioner().function, shortened(&key.text, 14));
+    let card = Card([call, shortened(&key.token, 22)]);
     let (centre, tag) = match placer.place(elbow, 8.0, outwards(ring), card.size(), false) {
         Some(centre) => (centre, None),
         None => {
@@ -74,20 +75,10 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Option<Html> {
     })
 }
 
-/// "murmur3(Leon)".
-fn call(partitioner: &str, key: &KeyLabel) -> String {
-    let function = match partitioner {
-        "random" => "md5",
-        "byteordered" => "bytes",
-        other => other,
-    };
-    format!("{function}({})", shortened(&key.text, 14))
-}
-
 /// A long token as "−3.07e18", or the start of one that is bytes in hexadecimal.
 pub fn short_token(scene: &Scene, token: &str) -> String {
     let (sign, digits) = token.strip_prefix('-').map_or(("", token), |digits| ("−", digits));
-    if digits.len() > 7 && scene.cluster.partitioner != "byteordered" {
+    if digits.len() > 7 && !scene.partitioner().is_ordered() {
         format!("{sign}{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
     } else {
         format!("{sign}{}", shortened(digits, 7))

@@ -1,38 +1,76 @@
 //! The latest request as a sequence diagram. Time runs down, a row for each arrival.
 
-use ringlab_protocol::{Party, RequestView, Timestamp, TracedMessage};
+use ringlab_protocol::{MOST_TRACED, Party, Timestamp, TracedMessage};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::geometry::{Point, arrowhead, point, units};
 use super::messages;
-use super::picture::{circle, glyph, path, plate, text};
+use super::picture::{Scene, circle, glyph, path, plate, text};
 use crate::icon;
 use crate::widgets::node_colour;
 
-const ROW: f64 = 38.0;
-const TOP: f64 = 56.0;
+const ROW: f64 = 36.0;
+const TOP: f64 = 16.0;
 /// Room on the left for the times.
 const GUTTER: f64 = 70.0;
 const NARROWEST_LANE: f64 = 74.0;
 
-pub fn view(request: Option<&RequestView>, width: f64) -> Html {
-    let Some(messages) = request.map(|request| &request.messages).filter(|messages| !messages.is_empty())
-    else {
-        return html! { <p class="trace-empty">{ "Run a read or a write, and its messages are laid out here in order." }</p> };
-    };
+#[inline(never)]
+pub fn view(scene: &Scene) -> Html {
+    let messages = scene.cluster.request.as_ref().map_or(&[][..], |request| &request.messages);
+    if messages.is_empty() {
+        return html! {
+            <div class="sheet-empty">
+                <p>{ "Run a read or a write, or press “trace” under one in the console. Its messages are laid out here in order." }</p>
+            </div>
+        };
+    }
+    let width = scene.layout.size.x - 12.0;
     let diagram = Diagram::new(messages, width);
     let size = point(
         GUTTER + diagram.lane_width * diagram.lanes.len() as f64,
-        diagram.row(diagram.arrivals.len()) + ROW,
+        diagram.row(diagram.arrivals.len()) + ROW / 2.0,
     );
+    let latest = diagram.row(messages.iter().filter(|traced| traced.ended.is_some()).count());
     html! {
-        <div class="trace" tabindex="0" role="group" aria-label="Sequence diagram of the latest request">
-            <svg viewBox={format!("0 0 {size}")} style={format!("width:{}%", units(size.x / width * 100.0))}>
-                { for diagram.lanes.iter().map(|party| diagram.lane(*party, size.y)) }
-                { for messages.iter().map(|message| diagram.arrow(message, messages[0].sent)) }
+        <div class="trace" style={format!("width:{}%", units(size.x / width * 100.0))}>
+            <svg class="trace-lanes" viewBox={format!("0 0 {}", point(size.x, 42.0))}>
+                { for diagram.lanes.iter().map(|party| diagram.head(*party)) }
             </svg>
+            <div class="trace-body">
+                <svg viewBox={format!("0 0 {size}")}>
+                    { for diagram.lanes.iter().map(|party| diagram.lifeline(*party, size.y)) }
+                    { for messages.iter().map(|message| diagram.arrow(message, messages[0].sent)) }
+                </svg>
+                <Latest part={latest / size.y} />
+            </div>
+            <p class="minor">
+                { "Times are simulated, and run from the first message." }
+                if messages.len() == MOST_TRACED { { format!(" Only the first {MOST_TRACED} are drawn.") } }
+            </p>
         </div>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct LatestProps {
+    /// How far down the diagram the latest arrival is.
+    part: f64,
+}
+
+/// Scrolls the sheet, and nothing around it, to keep up with the request.
+#[component]
+fn Latest(LatestProps { part }: &LatestProps) -> Html {
+    let marker = use_node_ref();
+    let (element, part) = (marker.clone(), *part);
+    use_effect_with(part.to_bits(), move |_| {
+        if let Some(sheet) = element.cast::<Element>().and_then(|marker| marker.closest(".sheet").ok()?) {
+            let down = f64::from(sheet.scroll_height()) * part - f64::from(sheet.client_height()) * 0.7;
+            sheet.set_scroll_top(down as i32);
+        }
+    });
+    html! { <span ref={marker} /> }
 }
 
 struct Diagram {
@@ -66,18 +104,17 @@ impl Diagram {
         TOP + index as f64 * ROW
     }
 
-    fn lane(&self, party: Party, height: f64) -> Html {
-        let head = point(self.x(party), 24.0);
-        let (name, colour) = match party {
-            Party::Client => ("client".to_owned(), "--node:var(--ink)".to_owned()),
-            Party::Node(node) => (node.to_string(), node_colour(node)),
-        };
+    fn head(&self, party: Party) -> Html {
+        let name = if party == Party::Client { "client".to_owned() } else { party.to_string() };
         html! {
-            <g class="lane" style={colour}>
-                { path("lifeline", format!("M{head}L{}", point(head.x, height))) }
-                <g transform={head.translate()}>{ plate(point(66.0, 28.0), 14.0) }{ text("lane-name", Point::default(), &name) }</g>
+            <g class="lane" style={colour(party)} transform={point(self.x(party), 24.0).translate()}>
+                { plate(point(66.0, 28.0), 14.0) }{ text("lane-name", Point::default(), &name) }
             </g>
         }
+    }
+
+    fn lifeline(&self, party: Party, height: f64) -> Html {
+        html! { <path class="lifeline" style={colour(party)} d={format!("M{}v{}", point(self.x(party), 0.0), units(height))} /> }
     }
 
     fn arrow(&self, traced: &TracedMessage, began: Timestamp) -> Html {
@@ -112,6 +149,13 @@ impl Diagram {
                 { text(label, end + point(-side * 8.0, -9.0), message.verb.label()) }
             </g>
         }
+    }
+}
+
+fn colour(party: Party) -> String {
+    match party {
+        Party::Client => "--node:var(--ink)".to_owned(),
+        Party::Node(node) => node_colour(node),
     }
 }
 

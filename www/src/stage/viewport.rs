@@ -1,23 +1,25 @@
-//! The stage's room: it measures itself, and shows the ring, the line or the trace.
+//! The stage's room: it measures itself, unrolls the ring, and keeps what the user's hand is doing.
 
 use gloo_render::{AnimationFrame, request_animation_frame};
 use ringlab_protocol::{ClusterEvent, Frame, Picture, Watch, duration_words};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, HtmlElement, ResizeObserver};
 use yew::prelude::*;
 
 use super::geometry::{Point, point};
+use super::hand::{Gesture, Hand};
 use super::layout::Layout;
 use super::picture::{self, Scene};
-use super::{node_bar, tally, trace};
+use super::{aim, node_bar, places, tabs, tally};
 use crate::icon::{self, icon};
+use crate::partitioner::Partitioner;
 use crate::shared::Shared;
 use crate::state::{Action, Playing};
 use crate::widgets::{Dispatch, datacenters, media_matches};
 
 const UNROLL_MILLIS: f64 = 1_100.0;
 /// The sizes of the tabs and the tally, in pixels.
-const CORNERS: [Point; 2] = [point(180.0, 38.0), point(176.0, 64.0)];
+const CORNERS: [Point; 2] = [point(222.0, 38.0), point(176.0, 64.0)];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -32,17 +34,23 @@ pub enum Message {
     Resized,
     /// An animation frame, at this time.
     Unroll(f64),
+    Felt(Gesture),
 }
 
+#[derive(Default)]
 pub struct Viewport {
     element: NodeRef,
     /// In pixels.
     size: Point,
-    /// From 0 for a line to 1 for a ring.
-    rolled: f64,
+    /// From 0 for a ring to 1 for a line.
+    unrolled: f64,
     /// The next frame of the unrolling, and the time of the last.
     unrolling: Option<(AnimationFrame, Option<f64>)>,
     observer: Option<(ResizeObserver, Closure<dyn FnMut()>)>,
+    hand: Hand,
+    /// The node menu's button, or the slider that takes its place.
+    control: NodeRef,
+    focus_control: bool,
 }
 
 impl Component for Viewport {
@@ -50,12 +58,14 @@ impl Component for Viewport {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let (element, size) = Default::default();
-        let rolled = if context.props().picture == Picture::Unrolled { 0.0 } else { 1.0 };
-        Self { element, size, rolled, unrolling: None, observer: None }
+        Self { unrolled: f64::from(context.props().picture == Picture::Unrolled), ..Self::default() }
     }
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
+        if let Some(control) = self.control.cast::<HtmlElement>().filter(|_| self.focus_control) {
+            control.focus().ok();
+        }
+        self.focus_control = false;
         let Some(element) = self.element.cast::<Element>().filter(|_| first) else { return };
         let link = context.link().clone();
         let resized = Closure::new(move || link.send_message(Message::Resized));
@@ -79,31 +89,54 @@ impl Component for Viewport {
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let Some(element) = self.element.cast::<Element>() else { return false };
         match message {
             Message::Resized => {
-                let Some(element) = self.element.cast::<Element>() else { return false };
-                self.size = point(element.client_width().into(), element.client_height().into());
+                self.size = point(element.client_width().into(), element.client_height().into())
             }
             Message::Unroll(time) => self.unroll(context, Some(time)),
+            Message::Felt(gesture) => {
+                let props = context.props();
+                self.focus_control |= matches!(
+                    gesture,
+                    Gesture::Aim(..) | Gesture::Move | Gesture::Cancel | Gesture::Choose(_)
+                );
+                let layout = self.layout(props);
+                if let Some(command) = self.hand.feel(gesture, &props.frame.cluster, &element, &layout) {
+                    props.dispatch.send(Action::Run(command));
+                }
+            }
         }
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { frame, picture, dispatch, .. } = context.props();
-        let tab = |view, name: &'static str| {
-            let onclick = dispatch.click(Action::Show(view));
-            html! { <button type="button" aria-pressed={(*picture == view).to_string()} {onclick}>{ name }</button> }
-        };
+        let props = context.props();
+        let Props { frame, playing, watch, picture, dispatch } = props;
+        let feel = &context.link().callback(Message::Felt);
+        let (cluster, playing, hand) = (&frame.cluster, playing.as_deref(), &self.hand);
+        let scene =
+            Scene { frame, cluster, playing, watch, dispatch, hand, feel, layout: self.layout(props) };
+
+        let cancel = feel.clone();
+        let onkeydown = (hand.menu || hand.aim.is_some()).then_some(move |event: KeyboardEvent| {
+            if event.key() == "Escape" {
+                cancel.emit(Gesture::Cancel);
+            }
+        });
+        let held = |gesture: fn(PointerEvent) -> Gesture| hand.grabbed.map(|_| feel.reform(gesture));
+        let sheet = tabs::sheet(&scene, *picture);
+        let is_ring = sheet.is_none();
         html! {
-            <div class="viewport">
-                <div class="tabs" role="group" aria-label="View">
-                    { tab(Picture::Ring, "Ring") }{ tab(Picture::Unrolled, "Line") }{ tab(Picture::Sequence, "Trace") }
+            <div class={classes!("viewport", (!is_ring).then_some("sheeted"))} {onkeydown}>
+                { tabs::view(*picture, dispatch) }
+                <div class="canvas" ref={&self.element} onpointermove={held(Gesture::Drag)}
+                    onpointerup={held(|_| Gesture::Release)} onpointercancel={held(|_| Gesture::Cancel)}>
+                    if self.size.x > 0.0 && self.size.y > 0.0 { { sheet.unwrap_or_else(|| self.ring(&scene)) } }
                 </div>
-                <div class="canvas" ref={&self.element}>
-                    if self.size.x > 0.0 && self.size.y > 0.0 { { self.canvas(context.props()) } }
-                </div>
-                { node_bar::view(frame, dispatch) }
+                if is_ring { { places::view(&scene) } }
+                <div>{ aim::bar(&scene, &self.control) }</div>
+                <div>if hand.aim.is_none() { { node_bar::view(&scene, &self.control) } }</div>
             </div>
         }
     }
@@ -114,8 +147,8 @@ impl Viewport {
     fn unroll(&mut self, context: &Context<Self>, time: Option<f64>) {
         let last = self.unrolling.take().and_then(|(_, last)| last);
         let target = match context.props().picture {
-            Picture::Ring => 1.0,
-            Picture::Unrolled => 0.0,
+            Picture::Ring => 0.0,
+            Picture::Unrolled => 1.0,
             _ => return,
         };
         let still = media_matches("(prefers-reduced-motion: reduce)");
@@ -124,30 +157,31 @@ impl Viewport {
         } else {
             time.zip(last).map_or(0.0, |(time, last)| (time - last) / UNROLL_MILLIS)
         };
-        self.rolled = (self.rolled - stride).max(target).min(self.rolled + stride);
-        if self.rolled != target {
+        self.unrolled = (self.unrolled - stride).max(target).min(self.unrolled + stride);
+        if self.unrolled != target {
             let link = context.link().clone();
             self.unrolling =
                 Some((request_animation_frame(move |time| link.send_message(Message::Unroll(time))), time));
         }
     }
 
-    fn canvas(&self, props: &Props) -> Html {
-        let Props { frame, playing, watch, picture, dispatch } = props;
+    fn layout(&self, props: &Props) -> Layout {
+        let cluster = &props.frame.cluster;
         // Text grows with the stage, for a projector, but shrinks only so far.
-        let several_rings = datacenters(&frame.cluster).len() > 1;
-        let (natural, least) = if several_rings { (760.0, 0.72) } else { (600.0, 0.84) };
+        let (natural, least) = if datacenters(cluster).len() > 1 { (760.0, 0.72) } else { (600.0, 0.84) };
         let scale = (self.size.x.min(self.size.y) / natural).clamp(least, 2.0);
-        let size = self.size * (1.0 / scale);
-        let bend = self.rolled * self.rolled * (3.0 - 2.0 * self.rolled);
-        let (cluster, playing) = (&frame.cluster, playing.as_deref());
-        let scene =
-            Scene { frame, cluster, playing, watch, dispatch, layout: Layout::new(cluster, size, bend) };
-        if *picture == Picture::Sequence {
-            return trace::view(cluster.request.as_ref(), size.x);
+        let rolled = 1.0 - self.unrolled;
+        let mut layout =
+            Layout::new(cluster, self.size * (1.0 / scale), rolled * rolled * (3.0 - 2.0 * rolled));
+        if let Some((node, stop)) = self.hand.aim {
+            layout.foresee(node, Partitioner::named(&cluster.partitioner).position(stop));
         }
-        let corners = CORNERS.map(|corner| corner * (1.0 / scale.min(1.0)));
-        html! { <>{ picture::view(&scene, corners) }{ tally::view(&scene) }<div>{ clock_jump(&scene) }</div></> }
+        layout
+    }
+
+    fn ring(&self, scene: &Scene) -> Html {
+        let corners = CORNERS.map(|corner| corner * (scene.layout.size.x / self.size.x).max(1.0));
+        html! { <>{ picture::view(scene, corners) }{ tally::view(scene) }<div>{ clock_jump(scene) }</div></> }
     }
 }
 

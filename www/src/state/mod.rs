@@ -53,6 +53,8 @@ pub enum Action {
     Seek(u32),
     /// Goes to just before a command, and plays.
     Replay(u32),
+    /// Goes to just after a command, and shows its sequence diagram.
+    Trace(u32),
     /// Leaves the past for the end of the journal.
     Present,
     /// Opens the caption's "Why?" and pauses for reading, or closes it.
@@ -114,6 +116,11 @@ impl State {
             Action::Back => self.travel(Request::Back, true),
             Action::Seek(command) => self.travel(Request::Seek { command }, true),
             Action::Replay(command) => self.travel(Request::Seek { command }, false),
+            Action::Trace(command) => {
+                self.show(Picture::Sequence);
+                self.queue.push_back(Request::Seek { command });
+                self.travel(Request::Seek { command: command + 1 }, command + 1 < self.transcript.end());
+            }
             Action::Present => self.travel(Request::Seek { command: u32::MAX }, false),
             Action::TogglePause => {
                 self.player.toggle_pause();
@@ -161,6 +168,7 @@ impl State {
         self.showing.choose(picture);
         let mut watch = Watch::clone(&self.watch);
         watch.spreads = picture == Picture::Partitioners;
+        watch.traces = matches!(picture, Picture::Sequence | Picture::Merkle);
         watch.storage.compare = matches!(picture, Picture::Strategy | Picture::Strategies);
         if watch != *self.watch {
             self.set_watch(watch);
