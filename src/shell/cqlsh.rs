@@ -71,7 +71,7 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
                 .push("There is no shell to go back to: nodetool runs in this console too.".to_owned());
             String::new()
         }
-        ["COPY" | "SOURCE" | "CAPTURE" | "LOGIN" | "HISTORY", ..] | ["SHOW", "SESSION", _] => {
+        ["SOURCE" | "CAPTURE" | "LOGIN" | "HISTORY", ..] | ["SHOW", "SESSION", _] => {
             return Err(Error::not_simulated(format!("cqlsh's {name} command is not simulated")));
         }
         _ => return Err(improper()),

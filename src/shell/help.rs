@@ -13,6 +13,10 @@ const CQLSH: &[Entry] = &[
         "ANY, ONE, TWO, THREE, QUORUM, ALL, LOCAL_ONE, LOCAL_QUORUM, EACH_QUORUM, SERIAL or LOCAL_SERIAL",
     ),
     (
+        "COPY TABLE [(COLUMNS)] FROM|TO 'FILE'",
+        "Loads or saves a CSV file. Options follow: WITH HEADER = true AND DELIMITER = ';'",
+    ),
+    (
         "DESCRIBE WHAT",
         "KEYSPACES, TABLES, TYPES, SCHEMA, CLUSTER, or the name of a keyspace, table, index, view or type",
     ),
@@ -21,6 +25,7 @@ const CQLSH: &[Entry] = &[
     ("PAGING [ON|OFF|ROWS]", "Sets how many rows one request fetches"),
     ("SERIAL CONSISTENCY [LEVEL]", "SERIAL or LOCAL_SERIAL, for conditional writes"),
     ("SHOW WHAT", "VERSION, HOST, or REPLICAS TOKEN [KEYSPACE]"),
+    ("SOURCE 'FILE'", "Runs the commands in a file"),
     ("TRACING [ON|OFF]", "Prints what each node did for a statement"),
 ];
 
@@ -133,6 +138,8 @@ pub fn command_phrases() -> Vec<String> {
         .flat_map(|name| [format!("{name} ON"), format!("{name} OFF")]);
     let others = [
         "CLEAR",
+        "COPY",
+        "SOURCE",
         "HELP",
         "SHOW VERSION",
         "SHOW HOST",

@@ -3,7 +3,9 @@
 
 mod arguments;
 pub mod complete;
+pub mod copy;
 mod cqlsh;
+pub mod files;
 mod help;
 mod layout;
 mod nodetool;

@@ -1,11 +1,13 @@
 //! A console attached to a cluster. It moves one tick at a time, so that a caller can pace it.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
+use super::files::Disk;
 use super::script::{Command, Dialect, Script};
 use super::sim::{Load, Notebook};
 use super::trace::Trace;
-use super::{CommandResult, cqlsh, nodetool, sim, statement};
+use super::{CommandResult, copy, cqlsh, nodetool, sim, statement};
 use crate::Bytes;
 use crate::client::{Driver, Exchange};
 use crate::cluster::{Answer, Design, Ticket, World};
@@ -58,6 +60,7 @@ pub(super) enum Work {
     },
     Exchange(Box<Exchange>),
     Load(Box<Load>),
+    Copy(copy::Job),
     /// A repair or a change to the ring, and the same to do on further nodes.
     Operation(Box<nodetool::Operation>),
 }
@@ -82,6 +85,7 @@ pub struct Session {
     pub just_started: Option<(Command, Option<String>)>,
     /// The table that was last created or used.
     pub table: Option<TableName>,
+    pub(super) disk: Option<Rc<dyn Disk>>,
     pub(super) seed: u64,
     pub(super) expanded: bool,
     pub(super) trace: Option<Trace>,
@@ -110,6 +114,7 @@ impl Session {
             notices: VecDeque::new(),
             just_started: None,
             table: None,
+            disk: None,
             seed: options.seed,
             expanded: false,
             trace: None,
@@ -174,6 +179,7 @@ impl Session {
     pub fn progress(&self) -> Option<(u64, u64)> {
         match &self.running.front()?.work {
             Work::Load(load) => Some(load.progress()),
+            Work::Copy(job) => Some(job.progress()),
             _ => None,
         }
     }
@@ -224,6 +230,7 @@ impl Session {
         {
             let done = match std::mem::replace(work, Work::Done) {
                 Work::Load(load) => format!("The {} rows written so far stay.", load.progress().0),
+                Work::Copy(job) => format!("The {} rows written so far stay.", job.progress().0),
                 _ => "What it has done so far stays.".to_owned(),
             };
             result.error = Some(Error::shell("Cancelled").hint(done));
@@ -288,6 +295,9 @@ impl Session {
             _ if !self.running.is_empty() && !sim::is_fault(text) => Err(Error::shell(
                 "Only CQL statements and faults can be among those that `sim parallel` sends",
             )),
+            Dialect::Cqlsh if text.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("copy")) => {
+                copy::start(self, text, result)
+            }
             Dialect::Cqlsh => cqlsh::run(self, text, result).map(|()| Work::Done),
             Dialect::Nodetool | Dialect::SstableTool => nodetool::run(self, command, result),
             Dialect::Sim => sim::run(self, text, result),
@@ -296,6 +306,13 @@ impl Session {
 
     /// Moves the cluster on for the oldest running command.
     fn advance(&mut self) {
+        if let Some(mut running) = self.running.pop_front_if(|running| matches!(running.work, Work::Copy(_)))
+        {
+            if let Work::Copy(job) = &mut running.work {
+                conclude(job.advance(self, &mut running.result), &mut running.result, &mut running.work);
+            }
+            return self.running.push_front(running);
+        }
         let Some(Running { result, work }) = self.running.front_mut() else {
             self.world.tick();
             return;
@@ -345,6 +362,7 @@ impl Session {
                 Work::Load(load) if load.awaits(ticket) => {
                     return load.receive(ticket, answer, driver, world);
                 }
+                Work::Copy(job) if job.awaits(ticket) => return job.receive(ticket, answer, driver, world),
                 Work::Operation(operation) if operation.ticket == ticket => {
                     operation.receive(answer, world, result)
                 }

@@ -75,7 +75,7 @@ impl CqlType {
         }
     }
 
-    pub(super) fn brackets(&self) -> [char; 2] {
+    pub fn brackets(&self) -> [char; 2] {
         match self {
             Self::List { .. } | Self::Vector { .. } => ['[', ']'],
             Self::Tuple(_) => ['(', ')'],
@@ -84,7 +84,7 @@ impl CqlType {
     }
 
     /// The punctuation that CQL, cqlsh and JSON share: `[a, b]`, `{key: value}`, `{field: value}`.
-    pub(super) fn write_parts(
+    pub fn write_parts(
         &self,
         parts: &[Option<&[u8]>],
         [open, close]: [char; 2],

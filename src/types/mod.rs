@@ -26,7 +26,7 @@ use std::rc::Rc;
 
 pub use json::{Json, is_wrapped, json_key, json_key_name};
 pub use pack::Parts;
-pub use print::print_timestamp;
+pub use print::{print_floating, print_timestamp};
 
 use crate::cql::quote_type_name;
 

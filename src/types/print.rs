@@ -33,7 +33,7 @@ impl CqlType {
                 out.push_str(uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()));
             }
             Self::Boolean => out.push_str(if value[0] == 0 { "False" } else { "True" }),
-            Self::Float | Self::Double => floating(number::floating(value), out),
+            Self::Float | Self::Double => print_floating(number::floating(value), 5, out),
             Self::Timestamp => timestamp(number::integer(value), out),
             Self::Date => match Day::from_epoch_days(calendar::date_days(value)) {
                 day if PYTHON_YEARS.contains(&day.year) => day.write(out),
@@ -75,7 +75,7 @@ impl CqlType {
 
     /// cqlsh sorts sets and maps again, and Python does not always agree with Cassandra: it takes a
     /// UUID as a number, an address as text, and one set as less than another if it is a subset.
-    fn parts_in_python_order<'a>(&self, value: &'a [u8]) -> Vec<Option<&'a [u8]>> {
+    pub fn parts_in_python_order<'a>(&self, value: &'a [u8]) -> Vec<Option<&'a [u8]>> {
         let parts = self.all_parts(value);
         let (width, key) = match self {
             Self::Set { element, .. } => (1, element),
@@ -159,14 +159,13 @@ fn text(value: &[u8], out: &mut String) {
     }
 }
 
-/// About five digits after the point, or five in all once the number needs an exponent.
-fn floating(value: f64, out: &mut String) {
-    const PRECISION: i64 = 5;
+/// About that many digits after the point, or that many in all once the number needs an exponent.
+pub fn print_floating(value: f64, places: i64, out: &mut String) {
     if !value.is_finite() {
         return out.push_str(&super::label::java_double(value));
     }
     let magnitude = libm::log10(value.abs()) as i64;
-    let precision = PRECISION + if (-4..PRECISION).contains(&magnitude) { magnitude + 1 } else { 0 };
+    let precision = (places + if (-4..places).contains(&magnitude) { magnitude + 1 } else { 0 }).max(1);
     let (digits, exponent) =
         number::digits_and_exponent(&format!("{:.*e}", precision as usize - 1, value.abs()));
     out.push_str(if value.is_sign_negative() { "-" } else { "" });
