@@ -35,7 +35,7 @@ pub fn view(scene: &Scene) -> Html {
         let bars: Vec<_> = members(cluster).map(bar).collect();
         let tallest = bars.iter().map(|bar| bar.value).max().unwrap_or(0);
         html! {
-            <section class="chart">
+            <section class="load-chart">
                 <h2 class="subject">{ name }<span class="minor">{ format!("tallest {}", words(tallest)) }</span></h2>
                 { bars::view(name, &bars, tallest) }
             </section>
