@@ -7,6 +7,8 @@ mod bytes;
 
 pub mod error;
 
+pub mod limits;
+
 pub mod settings;
 
 pub mod cql;

@@ -10,8 +10,8 @@ pub struct Question {
     pub typed: Option<String>,
     /// `None` is the first typed table, or else the watched one.
     pub table: Option<TableName>,
-    /// Statements, which may have `?` for values.
-    pub queries: String,
+    /// Statements, which may have `?` for values. `None` stands for [`Study::examples`].
+    pub queries: Option<String>,
     pub figures: Figures,
 }
 
@@ -35,6 +35,8 @@ pub struct Report {
     pub mistake: Option<Mistake>,
     /// A script that creates what was typed.
     pub script: String,
+    /// Typed tables whose names the cluster already uses, so that the script cannot be run.
+    pub clashes: Vec<String>,
     pub study: Option<Study>,
 }
 

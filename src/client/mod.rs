@@ -6,6 +6,8 @@
 mod exchange;
 mod retry;
 
+use std::collections::BTreeMap;
+
 pub use exchange::Exchange;
 pub use retry::RetryPolicy;
 
@@ -15,6 +17,7 @@ use crate::cql::ast::Statement;
 use crate::error::{Error, Result};
 use crate::protocol::{Consistency, ErrorKind, NodeId, Timestamp};
 use crate::query::{self, Plan};
+use crate::schema::TableId;
 
 /// cqlsh's page size.
 pub const DEFAULT_PAGE_SIZE: u32 = 100;
@@ -39,6 +42,8 @@ pub struct Driver {
     pub pinned: Option<NodeId>,
     pub routing: Routing,
     pub retry: RetryPolicy,
+    /// For each table, the most partitions that one query has named. The modeling lab advises on it.
+    pub widest_in: BTreeMap<TableId, u64>,
     /// For `uuid()`, `now()` and routing.
     rng: Rng,
     turn: usize,
@@ -63,6 +68,7 @@ impl Driver {
             pinned: None,
             routing: Routing::default(),
             retry: RetryPolicy::default(),
+            widest_in: BTreeMap::new(),
             rng: Rng::with_seed(!seed),
             turn: 0,
             uuid_clock: 0,

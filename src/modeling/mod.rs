@@ -6,16 +6,28 @@
 //!
 //! Left out: compression, which makes real files smaller than any figure here.
 
+mod advice;
+mod bind;
+mod check;
 mod figures;
 mod growth;
+mod layout;
 mod measure;
 pub mod print;
+mod propose;
+mod report;
 mod size;
 mod survey;
+mod typed;
 mod words;
 mod workbench;
 
+pub use advice::Case;
+pub use check::check;
+pub use layout::layout;
+pub use propose::propose;
+pub use report::{Brief, report};
 pub use size::sheet;
 pub use survey::Survey;
-pub use words::mistake;
+pub use typed::Typed;
 pub use workbench::Workbench;

@@ -1,8 +1,7 @@
 //! Phrases that the parts of the lab share.
 
 use crate::cql::{self, quote_name};
-use crate::error::Error;
-use crate::protocol::modeling::{ColumnView, Mistake, Role};
+use crate::protocol::modeling::{ColumnView, Role};
 use crate::protocol::{counted, duration_words};
 use crate::schema::{Column, ColumnKind};
 
@@ -66,17 +65,4 @@ pub fn clipped(text: &str, most: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-/// An error in the statement `text`, with the line that it points at.
-pub fn mistake(place: String, error: &Error, text: &str) -> Mistake {
-    const CONTEXT: usize = 60;
-    let excerpt = error.span.and_then(|span| {
-        let (start, end) = (span.start as usize, span.end as usize);
-        let before = text.get(..start)?.rsplit('\n').next()?.trim_start();
-        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT))..];
-        let after = text.get(end..)?.split('\n').next()?;
-        Some([before.to_owned(), clipped(text.get(start..end)?, 4 * CONTEXT), clipped(after, CONTEXT)])
-    });
-    Mistake { place, message: error.message.clone(), hint: error.hint.clone().unwrap_or_default(), excerpt }
 }

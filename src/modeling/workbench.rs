@@ -22,12 +22,14 @@ pub struct Workbench<'a> {
     pub keyspace: Option<String>,
     /// The statements that would bring the cluster's schema to this one.
     pub script: Vec<String>,
+    /// The cluster's tables that others of the same name stand in for.
+    pub displaced: Vec<String>,
 }
 
 impl<'a> Workbench<'a> {
     pub fn new(world: &'a World, keyspace: Option<&str>) -> Self {
         let keyspace = keyspace.map(str::to_owned);
-        Self { world, schema: world.schema().clone(), keyspace, script: Vec::new() }
+        Self { world, schema: world.schema().clone(), keyspace, script: Vec::new(), displaced: Vec::new() }
     }
 
     /// Plans a statement as a coordinator would, with Cassandra's warnings.
@@ -48,7 +50,8 @@ impl<'a> Workbench<'a> {
             settings: &self.world.settings,
             partitioner: self.world.ring().partitioner,
             now: self.world.now(),
-            rng: &mut Rng::with_seed(0),
+            // Each new table must draw another id.
+            rng: &mut Rng::with_seed(self.script.len() as u64),
             uuid_clock: &mut 0,
             paged: true,
             page_size: crate::client::DEFAULT_PAGE_SIZE,
@@ -111,6 +114,7 @@ impl<'a> Workbench<'a> {
         if let Some(keyspace) = self.schema.keyspace(&home)
             && let Some(old) = keyspace.tables.get(&*name.name).filter(|old| self.is_stored(old))
         {
+            self.displaced.push(old.to_string());
             let mut keyspace = Keyspace::clone(keyspace);
             keyspace.tables.retain(|_, table| {
                 table.id != old.id && table.view.as_ref().is_none_or(|view| view.base != old.id)

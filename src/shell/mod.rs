@@ -26,4 +26,4 @@ pub use nodetool::Tool;
 pub use print::{json_array, print_rows, shortened};
 pub use result::CommandResult;
 pub use session::{Notice, Options, Session};
-pub use sim::{is_fault, table_named};
+pub use sim::{is_fault, lab_report, table_named};

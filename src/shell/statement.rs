@@ -11,7 +11,7 @@ use crate::cluster::{Answer, Operation, World};
 use crate::cql::ast::Statement;
 use crate::error::Result;
 use crate::protocol::ClusterEvent;
-use crate::query::Plan;
+use crate::query::{Plan, Source};
 use crate::schema::{Schema, Table};
 
 pub(super) fn start(
@@ -27,6 +27,12 @@ pub(super) fn start(
             session.use_table(&select.command.table);
             if result.command.dialect == Dialect::Cql {
                 session.last_select = Some(result.command.clone());
+            }
+            if let Source::Keys(keys) = &select.source
+                && keys.len() > 1
+            {
+                let widest = session.driver.widest_in.entry(select.command.table.id).or_default();
+                *widest = (keys.len() as u64).max(*widest);
             }
             let exchange = Exchange::select(select, &mut session.driver, &mut session.world)?;
             return Ok(Work::Exchange(Box::new(exchange)));

@@ -11,6 +11,7 @@ pub use faults::is_fault;
 pub(super) use load::Load;
 pub use load::table_named;
 pub(super) use measure::Notebook;
+pub use modeling::lab_report;
 pub(super) use prepared::execute;
 
 use super::arguments::{Arguments, choice, node_named};
@@ -63,6 +64,10 @@ pub const COMMANDS: &[Entry] = &[
     ("lap NAME", "Name the next request, so that `sim measure messages NAME` can tell its cost later"),
     ("recall NAME…", "Set the figures of `sim measure --as NAME` side by side"),
     ("again", "Run the last SELECT again"),
+    ("layout TABLE", "Show how a table lies in partitions and rows"),
+    ("explain STATEMENT", "Say how many partitions it would touch, and why; ? stands for any value"),
+    ("propose SELECT, …", "Design a table for each wanted query; --create first also makes them"),
+    ("advise TABLE", "Look for known modeling mistakes, and show the evidence"),
     ("size TABLE", "Estimate a partition's size: --rows N, COLUMN=BYTES, --growth 500/day, --measure"),
     ("set [NAME [VALUE]]", "List, print or change settings"),
     ("cancel", "Give up on the running command and those that wait"),
@@ -71,8 +76,16 @@ pub const COMMANDS: &[Entry] = &[
 ];
 
 pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<Work> {
-    if result.command.label() == "prepare" {
-        return prepared::prepare(session, text).map(|()| Work::Done);
+    // These are followed by CQL, which does not split into words as options do.
+    let with_cql = match result.command.label().as_str() {
+        "prepare" => Some(prepared::prepare(session, text).map(|()| String::new())),
+        "explain" => Some(modeling::explain(session, text)),
+        "propose" => Some(modeling::propose(session, text)),
+        _ => None,
+    };
+    if let Some(output) = with_cql {
+        result.output = output?;
+        return Ok(Work::Done);
     }
     let mut arguments = Arguments::new(text)?;
     arguments.next();
@@ -90,6 +103,8 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
         "again" => return arguments.finish().and_then(|()| again(session, result)),
         "add" => return cluster::add(&mut session.world, &mut arguments, result),
         "wait" => return wait(session, &mut arguments, result),
+        "layout" => modeling::layout(session, &mut arguments)?,
+        "advise" => modeling::advise(session, &mut arguments)?,
         "size" => modeling::size(session, &mut arguments, result)?,
         "set" => set(&mut session.world.settings, &mut arguments)?,
         "coordinator" | "routing" | "retry" | "parallel" => {
