@@ -1,9 +1,11 @@
 //! Asking the cluster a lesson's questions, on a copy that is then thrown away.
 
 use super::expectation::{Expectation, explain, number, values};
+use crate::Bytes;
 use crate::error::{Error, Result};
 use crate::protocol::lesson::{Bar, Check, Question, Reading, Series};
 use crate::protocol::thousands;
+use crate::query::ResultSet;
 use crate::shell::script::Dialect;
 use crate::shell::{CommandResult, Notice, Session, node_named, table_named};
 
@@ -16,9 +18,7 @@ const MAX_VALUES: usize = 24;
 pub fn observe(question: &Question, session: &Session) -> Reading {
     let reading = match question {
         Question::Figure(commands) => run(&mut copy(session), commands).and_then(figure),
-        Question::Chart { commands, one_scale } => {
-            run(&mut copy(session), commands).and_then(|results| chart(&results, *one_scale, session))
-        }
+        Question::Chart { commands, one_scale } => chart(commands, *one_scale, &mut copy(session)),
         Question::Checks(checks) => {
             let session = &mut copy(session);
             Ok(Reading::Checks(checks.iter().map(|check| judge(check, session)).collect()))
@@ -38,6 +38,28 @@ fn copy(session: &Session) -> Session {
 
 /// Only the last command may fail. There is at least one result.
 fn run(session: &mut Session, commands: &str) -> Result<Vec<CommandResult>> {
+    let (mut results, mut text) = (Vec::new(), String::new());
+    for line in commands.lines() {
+        let filter = line.rsplit_once(" | ").filter(|(_, word)| !word.contains([';', '\'', '"']));
+        text.extend([filter.map_or(line, |(command, _)| command), "\n"]);
+        if let Some((_, word)) = filter {
+            play(session, &std::mem::take(&mut text), &mut results)?;
+            results
+                .last_mut()
+                .and_then(|last| last.rows.as_mut())
+                .into_iter()
+                .for_each(|set| keep_rows(set, word));
+        }
+    }
+    play(session, &text, &mut results)?;
+    let (_, earlier) = results.split_last().ok_or_else(|| Error::shell("There is no command here"))?;
+    match earlier.iter().find_map(|result| result.error.clone()) {
+        Some(error) => Err(error),
+        None => Ok(results),
+    }
+}
+
+fn play(session: &mut Session, commands: &str, results: &mut Vec<CommandResult>) -> Result<()> {
     session.enqueue(commands);
     if (0..MAX_TICKS).all(|_| session.tick()) {
         session.abandon();
@@ -45,16 +67,19 @@ fn run(session: &mut Session, commands: &str) -> Result<Vec<CommandResult>> {
             "This is too much work for a goal, a figure or a chart. Do it in a cql or setup block",
         ));
     }
-    let results = session.notices.drain(..).filter_map(|notice| match notice {
+    results.extend(session.notices.drain(..).filter_map(|notice| match notice {
         Notice::Finished(result) => Some(*result),
         _ => None,
-    });
-    let results: Vec<_> = results.collect();
-    let (_, earlier) = results.split_last().ok_or_else(|| Error::shell("There is no command here"))?;
-    match earlier.iter().find_map(|result| result.error.clone()) {
-        Some(error) => Err(error),
-        None => Ok(results),
-    }
+    }));
+    Ok(())
+}
+
+/// ` | WORD` after a command keeps the rows whose first column has that word.
+fn keep_rows(set: &mut ResultSet, word: &str) {
+    let has_word = |row: &&[Option<Bytes>]| {
+        row[0].as_ref().is_some_and(|label| set.columns[0].ty.label(label).contains(word.trim()))
+    };
+    set.cells = set.rows().filter(has_word).flatten().cloned().collect();
 }
 
 fn judge(check: &Check, session: &mut Session) -> (bool, String) {
@@ -86,10 +111,16 @@ fn figure(results: Vec<CommandResult>) -> Result<Reading> {
     Ok(Reading::Figure(if values.is_empty() { last } else { format!("{} and {last}", values.join(", ")) }))
 }
 
-/// The first column of each table labels the bars, and each other column is a series.
-fn chart(results: &[CommandResult], one_scale: bool, session: &Session) -> Result<Reading> {
+/// The first column of each table labels the bars, and each other column is a series. A line
+/// `# NAME` names the series below it.
+fn chart(commands: &str, one_scale: bool, session: &mut Session) -> Result<Reading> {
+    let (commands, mut results) = (format!("\n{commands}"), Vec::new());
+    for section in commands.split("\n# ").filter(|section| !section.is_empty()) {
+        let (heading, commands) = section.split_once('\n').unwrap_or((section, ""));
+        results.extend(run(session, commands)?.into_iter().map(|result| (heading, result)));
+    }
     let mut columns: Vec<(String, Vec<(Bar, f64)>)> = Vec::new();
-    for result in results {
+    for (heading, result) in results {
         result.error.clone().map_or(Ok(()), Err)?;
         let rows: Vec<_> = result.printed_rows().take(MAX_BARS + 1).collect();
         if rows.len() > MAX_BARS {
@@ -107,7 +138,7 @@ fn chart(results: &[CommandResult], one_scale: bool, session: &Session) -> Resul
                 },
             );
             let bars = bars.collect::<Result<_>>()?;
-            columns.push((name, bars));
+            columns.push((if heading.is_empty() { name } else { heading.to_owned() }, bars));
         }
     }
     if columns.iter().all(|(_, bars)| bars.is_empty()) {

@@ -13,7 +13,7 @@ const INITIALS: [u64; 26] = [
     1121, 186, 218, 328, 837, 461, 94, 302, 180, 691, 258, 1463, 1351, 406, 122, 266, 3, 269, 596, 357, 18,
     284, 18, 16, 83, 73,
 ];
-const AFTER_A_CONSONANT: [&str; 7] = ["ara", "avi", "ena", "eon", "ilo", "ona", "uca"];
+const AFTER_A_CONSONANT: [&str; 7] = ["ara", "avi", "ena", "eva", "ilo", "ona", "uca"];
 const AFTER_A_VOWEL: [&str; 7] = ["da", "lia", "mil", "nna", "ris", "sta", "van"];
 
 #[derive(Clone)]
