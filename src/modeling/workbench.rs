@@ -22,7 +22,7 @@ pub struct Workbench<'a> {
     pub keyspace: Option<String>,
     /// The statements that would bring the cluster's schema to this one.
     pub script: Vec<String>,
-    /// The cluster's tables that others of the same name stand in for.
+    /// The cluster's tables and types that others of the same name stand in for.
     pub displaced: Vec<String>,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Workbench<'a> {
                 Change::CreateKeyspace(name, _) if self.schema.keyspace(name).is_some() => return Ok(()),
                 Change::CreateTable(table) => self.make_room(&table.name)?,
                 Change::CreateView(view) => self.make_room(&view.name)?,
-                Change::CreateType(name, _) => drop(self.home_of(name)?),
+                Change::CreateType(name, _) => self.make_room_for_type(name)?,
                 _ => {}
             },
             _ => return Ok(()),
@@ -119,6 +119,18 @@ impl<'a> Workbench<'a> {
             keyspace.tables.retain(|_, table| {
                 table.id != old.id && table.view.as_ref().is_none_or(|view| view.base != old.id)
             });
+            self.schema.put_keyspace(keyspace);
+        }
+        Ok(())
+    }
+
+    fn make_room_for_type(&mut self, name: &QualifiedName) -> Result<()> {
+        let home = self.home_of(name)?;
+        let stored = self.world.schema().keyspace(&home).and_then(|own| own.types.get(&*name.name));
+        if let Some((keyspace, stored)) = self.schema.keyspace(&home).zip(stored) {
+            let mut keyspace = Keyspace::clone(keyspace);
+            keyspace.types.retain(|_, own| !Rc::ptr_eq(own, stored));
+            self.displaced.push(format!("{}.{}", quote_name(&home), quote_name(&name.name)));
             self.schema.put_keyspace(keyspace);
         }
         Ok(())

@@ -3,7 +3,9 @@
 mod conformance;
 mod copy;
 mod faults;
+mod fuzz;
 mod language;
+mod modeling;
 mod placement;
 mod playhead;
 mod queries;
