@@ -6,9 +6,22 @@ use crate::protocol::{
     ClusterEvent, Comparison, Membership, NodeChange, NodeId, StreamView, duration_words, plural,
 };
 
-pub(super) fn describe(event: &ClusterEvent) -> Option<Line> {
+pub(super) fn describe(event: &ClusterEvent, step: &[&ClusterEvent]) -> Option<Line> {
     match event {
-        ClusterEvent::NodeChanged { node, change } => node_changed(*node, *change),
+        ClusterEvent::NodeChanged { node, change } => {
+            let alike = step.iter().filter_map(|other| match other {
+                ClusterEvent::NodeChanged { node, change: same } if same == change => Some(*node),
+                _ => None,
+            });
+            let alike: Vec<_> = alike.collect();
+            // A rack that stops gets one sentence.
+            let mut told = node_changed(*node, *change).filter(|_| alike[0] == *node)?;
+            if let Some(together) = together(*change).filter(|_| alike.len() > 1) {
+                (told.caption.headline, told.caption.detail) =
+                    (format!("{} {together}.", listed(&alike)), String::new());
+            }
+            Some(told)
+        }
         ClusterEvent::Judged { node, up, observers } => line(
             Aside,
             format!(
@@ -75,6 +88,16 @@ pub(super) fn describe(event: &ClusterEvent) -> Option<Line> {
             "Time alone changes no file. An expired cell or an old tombstone stays on disk until a compaction meets it.",
         ),
         _ => None,
+    }
+}
+
+fn together(change: NodeChange) -> Option<&'static str> {
+    match change {
+        NodeChange::Stopped => Some("shut down"),
+        NodeChange::Crashed => Some("lose power"),
+        NodeChange::Started => Some("start"),
+        NodeChange::Wiped => Some("lose their data files"),
+        NodeChange::Slowed { .. } => None,
     }
 }
 

@@ -51,7 +51,7 @@ pub fn caption(events: &[Event]) -> Option<Caption> {
     let of_cluster = |event: &&ClusterEvent| {
         request::describe(event, &cluster)
             .or_else(|| failure::describe(event))
-            .or_else(|| membership::describe(event))
+            .or_else(|| membership::describe(event, &cluster))
     };
     let mut lines = storage_lines(events);
     lines.extend(cluster.iter().filter_map(of_cluster));

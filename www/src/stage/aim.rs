@@ -1,5 +1,6 @@
 //! A token on its way to a new place: its ghost on the ring, and a slider that does what dragging does.
 
+use ringlab_protocol::Party;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -20,7 +21,7 @@ pub fn ghost(scene: &Scene) -> Option<Html> {
     let size = point(text_width(&token, 13.5) + 18.0, 24.0);
     Some(html! {
         <g class="aim" style={node_colour(node)}>
-            { path("aim-tie", format!("M{}L{centre}", seat.centre)) }
+            { path("aim-tie", format!("M{}L{centre}", scene.layout.edge(Party::Node(node), centre))) }
             <g transform={centre.translate()}>{ circle("aim-disc", (seat.radius * 0.6).max(8.0)) }</g>
             <g transform={track.at(position, -seat.radius - size.x / 2.0).translate()}>
                 { plate(size, 7.0) }{ text("aim-token", Point::default(), &token) }

@@ -17,9 +17,12 @@ pub struct Bar {
 pub fn view(name: &str, bars: &[Bar], tallest: u64) -> Html {
     let height = |value: f64| percent(value / tallest.max(1) as f64);
     let mean = bars.iter().map(|bar| bar.value).sum::<u64>() as f64 / bars.len().max(1) as f64;
+    let every = bars.len() / 12;
+    let near_hot =
+        |index: usize| bars[index.saturating_sub(every / 2)..].iter().take(every + 1).any(|bar| bar.hot);
     let items = bars.iter().enumerate().map(|(index, bar)| {
         let label = format!("{}: {}{}", bar.node, bar.words, if bar.hot { ", hot" } else { "" });
-        let named = bars.len() <= 24 || bar.hot || index == 0 || (index + 1) % (bars.len() / 12) == 0;
+        let named = bars.len() <= 24 || bar.hot || (index + 1) % every == 0 && !near_hot(index);
         html! {
             <li class={classes!("bar", bar.hot.then_some("hot"))} style={node_colour(bar.node)} title={label.clone()}
                 aria-label={label} data-node={bar.node.to_string()} data-value={bar.value.to_string()}>

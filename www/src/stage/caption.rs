@@ -71,7 +71,10 @@ fn without_step(state: &State) -> Caption {
     let count = members(&frame.cluster).count();
     let up = members(&frame.cluster).filter(|node| node.running).count();
     let all = plural(count as u64, "node");
-    let headline = if up == count {
+    let split = members(&frame.cluster).any(|node| super::split::side(&frame.cluster, node).is_some());
+    let headline = if split {
+        "The network is split.".to_owned()
+    } else if up == count {
         format!("A cluster of {all} is running.")
     } else {
         format!("{up} of {all} running.")

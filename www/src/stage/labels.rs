@@ -43,7 +43,7 @@ pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
 /// For a node with nothing else to say, where there is room: its token, or the share of its vnodes.
 pub fn captions(scene: &Scene, placer: &mut Placer) -> Html {
     let quiet = members(scene.cluster)
-        .filter(|node| scene.layout.seat(node.id).radius >= 12.0 && lines(scene, node).is_empty());
+        .filter(|node| scene.layout.seat(node.id).radius >= 16.0 && lines(scene, node).is_empty());
     let captions = quiet.filter_map(|node| {
         let gathered = scene.layout.rings[scene.layout.seat(node.id).ring].gathers_shares();
         let words = if gathered { percent(node.share) } else { short_token(scene, &node.first_token) };
@@ -79,7 +79,7 @@ fn lines(scene: &Scene, node: &NodeView) -> Vec<Line> {
     lines.extend(changes);
     lines.extend(hints(node).map(|words| ("role-hint", words)));
     lines.extend(nodes::activity(scene, node.id).map(|activity| ("role-work", activity.words.to_owned())));
-    if !lines.is_empty() && scene.layout.seat(node.id).radius < 12.0 {
+    if !lines.is_empty() && scene.layout.seat(node.id).radius < 16.0 {
         lines.insert(0, ("role-aside", node.id.to_string()));
     }
     lines

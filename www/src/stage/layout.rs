@@ -9,6 +9,8 @@ use crate::widgets::{datacenters, distinct, members};
 
 pub const CLIENT_SIZE: Point = point(84.0, 34.0);
 const LARGEST_NODE: f64 = 31.0;
+/// With less of the ring than this to each, nodes are a crowd.
+const CROWDED: f64 = 60.0;
 /// Room above several rings for the tabs and the tally.
 const HEADROOM: f64 = 56.0;
 
@@ -143,9 +145,22 @@ impl Layout {
         let narrowest = standing.ranges().map(|(_, span, _)| span).fold(even, f64::min);
         let on_tokens = standing.count() == members.len() && narrowest > even / 3.0;
         let largest = LARGEST_NODE.min(12.0 + track.length / 55.0);
-        ring.nodes_out = if on_tokens { 0.0 } else { -(largest * 1.4 + 20.0) };
+        let crowded = !on_tokens && track.length * even < CROWDED;
+        ring.nodes_out = match (on_tokens, crowded) {
+            (true, _) => 0.0,
+            (false, true) => -38.0,
+            (false, false) => -(largest * 1.4 + 20.0),
+        };
         let spacing = if on_tokens { narrowest } else { even } / track.span(1.0, ring.nodes_out);
-        ring.node_radius = (spacing * 0.33).min(largest).max(4.0);
+        // A crowd stands shoulder to shoulder, in as many rows as keep its numbers legible.
+        let rows = if crowded { (22.0 / spacing).ceil().min(3.0) } else { 1.0 };
+        ring.node_radius = if crowded {
+            let innermost = even / track.span(1.0, ring.nodes_out - (rows - 1.0) * 22.0);
+            (innermost * rows * 0.47).min(13.0)
+        } else {
+            (spacing * 0.33).min(largest)
+        }
+        .max(4.0);
 
         let mut shares = 0.0;
         for (index, node) in members.iter().enumerate() {
@@ -156,7 +171,8 @@ impl Layout {
             let gathered = (shares + node.share / 2.0).max(evenly - leeway).min(evenly + leeway);
             shares += node.share;
             let position = token.map_or(gathered, |(position, _)| *position);
-            let centre = track.at(position, ring.nodes_out);
+            let centre =
+                track.at(position, ring.nodes_out - (index % rows as usize) as f64 * ring.node_radius * 2.0);
             self.seats[node.id.index()] =
                 Seat { ring: self.rings.len(), position, centre, radius: ring.node_radius };
         }

@@ -54,19 +54,19 @@ fn node_view(scene: &Scene, node: &NodeView) -> Html {
     let has_copy = scene.cluster.followed.as_ref().is_some_and(|(_, replicas)| replicas.contains(&id));
     let activity = activity(scene, id);
     let name = if radius < 20.0 { (id.0 + 1).to_string() } else { id.to_string() };
-    let font_size = (radius * 1.62 / text_width(&name, 1.0)).min(15.0).min(radius * 1.1);
+    let font_size = (radius * 1.72 / text_width(&name, 1.0)).min(15.0).min(radius * 1.1);
     let shape = html! {
         <>
             { has_copy.then(|| circle("node-glow", radius + 12.0)) }
-            { circle("node-ring", radius + 6.0) }
+            { circle("node-ring", radius + (radius * 0.3).min(6.0)) }
             <g>{ ripple(scene, Party::Node(id), radius) }</g>
             { activity.filter(|activity| activity.lasting).map(|_| circle("node-work", radius + 11.0)) }
             { circle("node-disc", radius) }
-            if radius >= 8.0 {
+            if radius >= 7.0 {
                 <text class="node-name" style={format!("font-size:{}px", Units(font_size))}>{ name }</text>
             }
-            { (scene.layout.rings[seat.ring].racks > 1 && radius >= 12.0).then(|| rack(&node.rack, radius)) }
-            { split::side(scene.cluster, node).filter(|_| radius >= 12.0).map(|side| side_badge(&side, radius)) }
+            { (scene.layout.rings[seat.ring].racks > 1 && radius >= 16.0).then(|| rack(&node.rack, radius)) }
+            { split::side(scene.cluster, node).filter(|_| radius >= 16.0).map(|side| side_badge(&side, radius)) }
             { activity.map(|activity| badge(activity.picture, point(radius, -radius) * 0.78)) }
         </>
     };
@@ -80,6 +80,7 @@ fn node_view(scene: &Scene, node: &NodeView) -> Html {
         "node",
         (!node.running).then_some("down"),
         has_copy.then_some("has-copy"),
+        (radius < 16.0).then_some("crowd-node"),
         grab.is_some().then_some("movable"),
         scene.hand.pointed.contains(&id).then_some("pointed"),
         (node.membership == Membership::Joining).then_some("joining")

@@ -116,7 +116,8 @@ pub fn text_width(text: &str, font_size: f64) -> f64 {
         '\u{2e80}'.. => 1.1,
         _ => 0.61,
     });
-    ems.sum::<f64>() * font_size
+    // The widest of the faces that a system may supply is this much wider than Inter.
+    ems.sum::<f64>() * font_size * 1.07
 }
 
 pub fn path(class: &'static str, data: String) -> Html {

@@ -64,7 +64,7 @@ impl<'a> Place<'a> {
     }
 }
 
-pub fn view(scene: &Scene) -> Html {
+pub fn racks(scene: &Scene) -> Html {
     let rings = &scene.layout.rings;
     let racked = rings.iter().filter(|ring| ring.racks > 1).map(|ring| {
         let datacenter = Place::datacenter(scene, &ring.name);
@@ -76,22 +76,22 @@ pub fn view(scene: &Scene) -> Html {
             </div>
         }
     });
-    html! { <div class="places">{ network(scene) }<>{ for racked }</></div> }
+    html! { <div class="places">{ for racked }</div> }
 }
 
-fn network(scene: &Scene) -> Option<Html> {
+pub fn network(scene: &Scene) -> Option<Html> {
     let nodes = || members(scene.cluster);
     let split = nodes().any(|node| Some(node.side) != nodes().next().map(|first| first.side));
     if split || nodes().any(|node| node.delay_micros > 0 || node.loses_writes || node.loses_reads) {
         let heal = scene.dispatch.run("sim heal");
-        return Some(button("button small heal", Some(icon::CHECK), "Heal the network", Some(heal)));
+        return Some(button("button small network heal", Some(icon::CHECK), "Heal the network", Some(heal)));
     }
     let [first, _, ..] = &scene.layout.rings[..] else { return None };
     let side: Vec<_> =
         Place::datacenter(scene, &first.name).nodes.iter().map(|node| node.id.to_string()).collect();
     let cut = scene.dispatch.run(format!("sim split {}", side.join(",")));
     Some(button(
-        "button small",
+        "button small network",
         Some(icon::BOLT),
         &format!("Cut off {}", shortened(&first.name, 14)),
         Some(cut),

@@ -16,7 +16,7 @@ const THINNEST_RANGE: f64 = 2.5;
 pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
     let rings = scene.layout.rings.iter().map(|ring| {
         html! {
-            <g class={classes!("ring", ring.gathers_shares().then_some("vnodes"))}
+            <g class={classes!("ring", ring.gathers_shares().then_some("vnodes"), is_fine(&ring.track, &ring.tokens).then_some("fine"))}
                 data-datacenter={ring.name.clone()} style={format!("--band:{}px", Units(ring.half_band() * 2.0))}>
                 { band(scene, ring) }
                 { landing(scene, ring) }
@@ -35,6 +35,10 @@ fn owners(scene: &Scene, ring: &Ring) -> impl Iterator<Item = (NodeId, f64, Clas
         let selected = ring.gathers_shares() && node.id == scene.frame.node;
         (node.id, node.share, classes!(selected.then_some("selected"), (!node.running).then_some("down")))
     })
+}
+
+fn is_fine(track: &Track, tokens: &Tokens) -> bool {
+    tokens.count() as f64 * THINNEST_RANGE > track.length
 }
 
 fn band(scene: &Scene, ring: &Ring) -> Html {
@@ -63,7 +67,7 @@ pub fn Band(BandProps { track, tokens, owners }: &BandProps) -> Html {
     };
     // Ranges thinner than a pixel would blend to grey, so each slice takes the colour of the one in its middle.
     let slices = (track.length / THINNEST_RANGE) as usize;
-    if tokens.count() > slices {
+    if is_fine(track, tokens) {
         let span = 1.0 / slices as f64;
         for start in (0..slices).map(|slice| slice as f64 * span) {
             draw(start, span, tokens.owner(start + span / 2.0));

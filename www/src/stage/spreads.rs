@@ -57,8 +57,8 @@ fn column(scene: &Scene, spread: &Spread, total: u64, tallest: u32) -> Html {
             { ring(scene, spread) }
             { bars::view(&format!("Partitions under {}", partitioner.title), &bars, tallest.into()) }
             <p>
-                { "Fullest node: " }<strong>{ percent(fullest as f64 / total.max(1) as f64) }</strong>
-                { format!(", {} its due", times(ratio(fullest))) }
+                { "Fullest: " }<strong>{ percent(fullest as f64 / total.max(1) as f64) }</strong>
+                { format!(", {} a fair share", times(ratio(fullest))) }
             </p>
             <p class="minor">{ partitioner.effect }</p>
         </section>

@@ -14,7 +14,9 @@ const ROW: f64 = 36.0;
 const TOP: f64 = 16.0;
 /// Room on the left for the times.
 const GUTTER: f64 = 70.0;
-const NARROWEST_LANE: f64 = 74.0;
+/// Room on the right for the last lane's words.
+const MARGIN: f64 = 44.0;
+const NARROWEST_LANE: f64 = 70.0;
 
 #[inline(never)]
 pub fn view(scene: &Scene) -> Html {
@@ -29,7 +31,7 @@ pub fn view(scene: &Scene) -> Html {
     let width = scene.layout.size.x - 12.0;
     let diagram = Diagram::new(messages, width);
     let size = point(
-        GUTTER + diagram.lane_width * diagram.lanes.len() as f64,
+        GUTTER + MARGIN + diagram.lane_width * diagram.lanes.len() as f64,
         diagram.row(diagram.arrivals.len()) + ROW / 2.0,
     );
     let latest = diagram.row(messages.iter().filter(|traced| traced.ended.is_some()).count());
@@ -92,7 +94,11 @@ impl Diagram {
             let arrival = arrival(traced);
             arrivals.insert(arrivals.partition_point(|other| *other < arrival), arrival);
         }
-        Self { lane_width: ((width - GUTTER) / lanes.len() as f64).max(NARROWEST_LANE), lanes, arrivals }
+        Self {
+            lane_width: ((width - GUTTER - MARGIN) / lanes.len() as f64).max(NARROWEST_LANE),
+            lanes,
+            arrivals,
+        }
     }
 
     fn x(&self, party: Party) -> f64 {

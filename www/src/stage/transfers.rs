@@ -43,7 +43,7 @@ pub fn hints(scene: &Scene, placer: &mut Placer) -> Html {
 pub fn streams(scene: &Scene) -> Html {
     let streams = scene.cluster.streams.iter().filter_map(|stream| {
         let ring = scene.layout.rings.get(scene.layout.seat(stream.to).ring)?;
-        let least = ring.track.span(1.5, 0.0);
+        let least = ring.track.span(if stream.arcs.len() > 16 { 1.5 } else { 7.0 }, 0.0);
         let arcs = stream.arcs.iter().map(|arc| ring.track.arc(arc.0, range_span(*arc).max(least), 0.0));
         let route = Route::new(&scene.layout, Party::Node(stream.from), Party::Node(stream.to));
         let arcs: String = arcs.collect();

@@ -134,9 +134,9 @@ impl Component for Viewport {
                     onpointerup={held(|_| Gesture::Release)} onpointercancel={held(|_| Gesture::Cancel)}>
                     if self.size.x > 0.0 && self.size.y > 0.0 { { sheet.unwrap_or_else(|| self.ring(&scene)) } }
                 </div>
-                if is_ring { { places::view(&scene) } }
+                if is_ring { { places::racks(&scene) } }
                 <div>{ aim::bar(&scene, &self.control) }</div>
-                <div>if hand.aim.is_none() { { node_bar::view(&scene, &self.control) } }</div>
+                <div>if hand.aim.is_none() && (is_ring || *picture == Picture::Sequence) { { node_bar::view(&scene, &self.control) } }</div>
             </div>
         }
     }
@@ -181,7 +181,14 @@ impl Viewport {
 
     fn ring(&self, scene: &Scene) -> Html {
         let corners = CORNERS.map(|corner| corner * (scene.layout.size.x / self.size.x).max(1.0));
-        html! { <>{ picture::view(scene, corners) }{ tally::view(scene) }<div>{ clock_jump(scene) }</div></> }
+        html! {
+            <>
+                { picture::view(scene, corners) }
+                <div>{ tally::view(scene) }</div>
+                <div>{ clock_jump(scene) }</div>
+                <div>{ places::network(scene) }</div>
+            </>
+        }
     }
 }
 
