@@ -198,7 +198,7 @@ impl Placer {
     ) -> Option<Point> {
         const TURNS: [f64; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6];
         let near = TURNS[..if needed { TURNS.len() } else { 5 }].iter().map(|turn| (distance, *turn));
-        const FAR: [(f64, f64); 9] = [
+        const FAR: [(f64, f64); 10] = [
             (40.0, 0.0),
             (70.0, 0.0),
             (25.0, 1.2),
@@ -208,6 +208,7 @@ impl Placer {
             (0.0, -2.5),
             (70.0, 1.3),
             (70.0, -1.3),
+            (45.0, PI),
         ];
         let far = FAR.iter().filter(|_| needed).map(|(further, turn)| (distance + further, *turn));
         let mut best = (f64::INFINITY, anchor);

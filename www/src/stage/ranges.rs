@@ -140,10 +140,10 @@ fn legend(scene: &Scene, ring: &Ring, placer: &mut Placer) -> Html {
     let [lowest, highest] = scene.partitioner().ends;
     let ends = (track.bend == 0.0).then(|| {
         let ends = [(0.0, lowest), (1.0, highest)].map(|(position, token)| {
-            let drop = if ring.gathers_shares() { ring.nodes_out - 24.0 } else { -ring.node_radius - 22.0 };
+            let drop = if ring.gathers_shares() { 32.0 } else { -ring.node_radius - 22.0 };
             let centre = track.at(position, drop);
             placer.take(centre, point(44.0, 18.0));
-            let tick = format!("M{}L{}", track.at(position, 14.0), track.at(position, drop + 10.0));
+            let tick = format!("M{}L{}", track.at(position, 0.0), track.at(position, drop * 0.75));
             html! { <>{ path("axis", tick) }{ text("axis-label", centre, token) }</> }
         });
         Html::from_iter(ends)
