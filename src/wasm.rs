@@ -96,23 +96,30 @@ impl Playground {
         keep_headroom();
         Ok(postcard::to_allocvec(&self.0.handle(postcard::from_bytes(request)?))?)
     }
-
-    /// Plays a visit, so that the build can see which functions it takes.
-    pub fn rehearse(&mut self, script: &str) -> Result<(), JsError> {
-        rehearsal::visit(script, &mut |request| {
-            Ok(postcard::from_bytes(&self.handle(&postcard::to_allocvec(&request)?)?)?)
-        })
-    }
 }
 
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = loadRest)]
     fn load_rest();
+
+    #[wasm_bindgen(typescript_type = "Playground")]
+    pub type PlaygroundInJavaScript;
+
+    #[wasm_bindgen(method)]
+    fn handle(this: &PlaygroundInJavaScript, request: &[u8]) -> Vec<u8>;
 }
 
 /// The build makes each rarely used function call this first: see `xtask/src/split.rs`.
 #[wasm_bindgen(js_name = needRest)]
 pub fn need_rest() {
     load_rest();
+}
+
+/// Plays a visit through the same door as the worker, so that the build can see what it runs.
+#[wasm_bindgen]
+pub fn rehearse(playground: &PlaygroundInJavaScript, script: &str) -> Result<(), JsError> {
+    rehearsal::visit(script, &mut |request| {
+        Ok(postcard::from_bytes(&playground.handle(&postcard::to_allocvec(&request)?))?)
+    })
 }

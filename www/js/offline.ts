@@ -6,10 +6,11 @@ import { startPage } from "./start.ts";
 /** Each file's name and its bytes in base64. The build writes it into the page. */
 declare const RINGLAB_FILES: Record<string, string>;
 
-const urls = new Map<string, string>();
-for (const [file, base64] of Object.entries(RINGLAB_FILES)) {
-  const blob = await (await fetch(`data:application/octet-stream;base64,${base64}`)).blob();
-  urls.set(file, URL.createObjectURL(file.endsWith(".js") ? new Blob([blob], { type: "text/javascript" }) : blob));
+function url(file: string): string {
+  const base64 = RINGLAB_FILES[file];
+  return base64 === undefined ? file : `data:application/octet-stream;base64,${base64}`;
 }
 
-await startPage(new Site((file) => urls.get(file) ?? new URL(file, location.href).href));
+// A worker from a data URL would have another origin, and could not be handed the compiled engine.
+const worker = new Blob([await (await fetch(url("worker.js"))).blob()], { type: "text/javascript" });
+await startPage(new Site(url, URL.createObjectURL(worker)));

@@ -2,11 +2,11 @@
 
 import { readFileSync } from "node:fs";
 
-import { initSync, Playground } from "#wasm/worker";
+import { initSync, Playground, rehearse } from "#wasm/worker";
 
 const [wasm = "", script = ""] = process.argv.slice(2);
 const exports = initSync({ module: readFileSync(wasm) });
-new Playground().rehearse(readFileSync(script, "utf8"));
+rehearse(new Playground(), readFileSync(script, "utf8"));
 for (const [name, flag] of Object.entries(exports)) {
   if (flag instanceof WebAssembly.Global && name.startsWith("ran ") && flag.value) console.log(name.slice(4));
 }

@@ -122,7 +122,7 @@ fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Resul
     };
     if let Some(script) = module.rehearsal {
         let wasm = sh.read_binary_file(bound)?;
-        let halves = split(&wasm, &rehearse(sh, &wasm, script)?, &["cluster_", "playground_rehearse"])?;
+        let halves = split(&wasm, &rehearse(sh, &wasm, script)?, &["cluster_", "rehearse"])?;
         let rest = finished.with_extension("rest");
         sh.write_file(&rest, halves.rest)?;
         sh.write_file(bound, halves.first)?;
