@@ -3,7 +3,7 @@
 use super::habits::{self, APOSTROPHES, NO_CONSTRAINTS, NO_JOINS};
 use super::lexer::{Kind, Token, token_at, tokens};
 use super::words::{self, quote_string};
-use super::{Expected, Role};
+use super::{Expected, Role, curly};
 use crate::error::{Error, closest};
 use crate::protocol::Span;
 
@@ -92,17 +92,11 @@ impl Spot<'_> {
     }
 
     fn stray(&self) -> Error {
-        const CURLY_QUOTES: [char; 6] = ['‘', '’', '‚', '“', '”', '„'];
         let first = self.word.chars().next().unwrap_or(' ');
-        if CURLY_QUOTES.contains(&first) {
-            let span = Span { start: self.found.span.start, end: self.text.len() as u32 };
-            let double = if self.expects_value() { "'" } else { "\"" };
-            let straight = self.text[self.found.start()..]
-                .replace(&CURLY_QUOTES[..3], "'")
-                .replace(&CURLY_QUOTES[3..], double);
-            return Error::syntax(format!("{first} is a curly quote, and CQL knows only straight ones"))
-                .hint("Word processors and slides curl quotes. Strings go in ' and names in \".")
-                .fix("Straighten the quotes", span, straight);
+        if curly::is_curly(first)
+            && let Some(refusal) = curly::refusal(self.text, self.expects_value())
+        {
+            return refusal;
         }
         if first.is_whitespace() || matches!(first, '\u{200b}' | '\u{feff}') {
             let message =

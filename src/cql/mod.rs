@@ -10,6 +10,7 @@
 //! not read any further. Syntax errors are worded by us: Cassandra's come from its parser generator.
 
 pub mod ast;
+pub mod curly;
 mod diagnose;
 mod habits;
 mod lexer;

@@ -1,13 +1,42 @@
 //! The commands that cqlsh answers itself, without asking the server.
 
+use super::script::Command;
+use super::session::Work;
 use super::trace::Trace;
-use super::{CommandResult, Notice, Session, help};
+use super::{CommandResult, Notice, Session, copy, help, subshell};
 use crate::client::DEFAULT_PAGE_SIZE;
 use crate::error::{Error, Result};
 use crate::protocol::Consistency;
 use crate::query::system::{CLUSTER_NAME, CQL_VERSION, RELEASE_VERSION};
 
-pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<()> {
+pub(super) fn run(session: &mut Session, command: &Command, result: &mut CommandResult) -> Result<Work> {
+    let text = command.text();
+    let work = match () {
+        () if command.is("copy") => copy::start(session, text, result),
+        () if command.is("source") => subshell::source(session, text, result),
+        () => answer(session, text, result).map(|()| Work::Done),
+    };
+    let is_improper = |error: &Error| error.message.starts_with("Improper ");
+    work.map_err(|error| {
+        crate::cql::curly::refusal(text, true).filter(|_| is_improper(&error)).unwrap_or(error)
+    })
+}
+
+/// Leaves the innermost of a script, a cqlsh on one node, and a shell on one node.
+fn exit(session: &mut Session) -> &'static str {
+    if session.exit_subshell() {
+        "That ends this script."
+    } else if std::mem::take(&mut session.visit.in_cqlsh) {
+        session.driver.pinned = None;
+        "The driver chooses each request's coordinator again."
+    } else if session.visit.terminal.take().is_some() {
+        "nodetool acts on node1 again."
+    } else {
+        "There is no shell to go back to: nodetool runs in this console too."
+    }
+}
+
+fn answer(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<()> {
     let line = text.trim_end_matches(';');
     let upper = line.to_ascii_uppercase();
     let words: Vec<&str> = upper.split_whitespace().collect();
@@ -65,13 +94,10 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
         }
         ["HELP" | "?", ref topic @ ..] => help::cqlsh(topic.first().copied())?,
         ["EXIT" | "QUIT"] => {
-            result
-                .remarks
-                .notes
-                .push("There is no shell to go back to: nodetool runs in this console too.".to_owned());
+            result.remarks.notes.push(exit(session).to_owned());
             String::new()
         }
-        ["SOURCE" | "CAPTURE" | "LOGIN" | "HISTORY", ..] | ["SHOW", "SESSION", _] => {
+        ["CAPTURE" | "LOGIN" | "HISTORY", ..] | ["SHOW", "SESSION", _] => {
             return Err(Error::not_simulated(format!("cqlsh's {name} command is not simulated")));
         }
         _ => return Err(improper()),

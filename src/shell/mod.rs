@@ -16,6 +16,8 @@ mod session;
 mod sim;
 mod statement;
 pub mod storage;
+mod subshell;
+mod system;
 mod trace;
 
 pub use crate::schema::sample;

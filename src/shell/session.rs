@@ -6,6 +6,8 @@ use std::rc::Rc;
 use super::files::Disk;
 use super::script::{Command, Dialect, Script};
 use super::sim::{Load, Notebook};
+use super::subshell::Subshells;
+use super::system::{self, Visit};
 use super::trace::Trace;
 use super::{CommandResult, copy, cqlsh, nodetool, sim, statement};
 use crate::Bytes;
@@ -100,6 +102,8 @@ pub struct Session {
     pub(super) last_select: Option<Command>,
     /// The innermost `SOURCE` last.
     pub(super) scripts: Vec<Script>,
+    pub(super) subshells: Subshells,
+    pub(super) visit: Visit,
     running: VecDeque<Running>,
     commands: u32,
 }
@@ -124,6 +128,8 @@ impl Session {
             notebook: Notebook::default(),
             last_select: None,
             scripts: Vec::new(),
+            subshells: Subshells::default(),
+            visit: Visit::default(),
             running: VecDeque::new(),
             commands: 0,
         })
@@ -241,6 +247,7 @@ impl Session {
     pub fn abandon(&mut self) {
         self.cancel();
         self.running.clear();
+        self.close_subshells(&mut Vec::new());
         self.notices.clear();
         (self.watched, self.trace) = (false, None);
     }
@@ -269,7 +276,7 @@ impl Session {
         if self.running.is_empty() {
             self.notebook.close_lap(&mut self.world);
         }
-        if self.watched {
+        if self.watched || self.is_in_subshell() {
             self.just_started = Some((command.clone(), self.driver.keyspace.clone()));
         }
         let mut result = Box::new(CommandResult::new(command.clone(), self.commands, self.expanded));
@@ -278,10 +285,11 @@ impl Session {
             result.error = Some(error);
             Work::Done
         });
+        result.remarks.notes.extend_from_slice(command.notes());
         Running { result, work }
     }
 
-    fn execute(&mut self, command: &Command, result: &mut CommandResult) -> Result<Work> {
+    pub(super) fn execute(&mut self, command: &Command, result: &mut CommandResult) -> Result<Work> {
         let text = command.text();
         if text.len() > MAX_COMMAND_BYTES {
             return Err(Error::limit(format!(
@@ -295,10 +303,15 @@ impl Session {
             _ if !self.running.is_empty() && !sim::is_fault(text) => Err(Error::shell(
                 "Only CQL statements and faults can be among those that `sim parallel` sends",
             )),
-            Dialect::Cqlsh if text.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("copy")) => {
-                copy::start(self, text, result)
+            Dialect::Printed => Ok(Work::Done),
+            Dialect::Cqlsh => cqlsh::run(self, command, result),
+            _ if let Some(refusal) = crate::cql::curly::refusal(text, false) => Err(refusal),
+            Dialect::System => system::run(self, command, result),
+            Dialect::Nodetool | Dialect::SstableTool
+                if self.visit.terminal.is_some() || command.host().is_some() =>
+            {
+                system::run(self, command, result)
             }
-            Dialect::Cqlsh => cqlsh::run(self, text, result).map(|()| Work::Done),
             Dialect::Nodetool | Dialect::SstableTool => nodetool::run(self, command, result),
             Dialect::Sim => sim::run(self, text, result),
         }
@@ -347,6 +360,9 @@ impl Session {
         while let Some(mut running) = self.running.pop_front_if(is_over) {
             if let Some(trace) = &mut self.trace {
                 trace.finish(&mut running.result, &self.world);
+            }
+            if self.running.is_empty() {
+                self.close_subshells(&mut running.result.remarks.notes);
             }
             self.notices.push_back(Notice::Finished(running.result));
         }

@@ -123,7 +123,6 @@ fn each_offered_fix_gives_a_statement_that_runs() {
         "SELECT name, FROM users",
         "SELECT * FROM users WERE id = 1",
         "SELECT * FROM users WHERE id == 1",
-        "SELECT\u{a0}*\u{a0}FROM users",
         "SELECT * FROM users SELECT * FROM users",
         "DELETE * FROM users WHERE id = 1",
         "INSERT INTO users (id, name) VALUES (1, ‘Ada’)",

@@ -9,6 +9,7 @@ mod modeling;
 mod placement;
 mod playhead;
 mod queries;
+mod scripts;
 mod storage;
 mod transcripts;
 mod values;
