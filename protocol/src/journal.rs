@@ -38,14 +38,53 @@ pub enum Anchor {
     During { command: u32, ticks: u64 },
 }
 
-impl Journal {
-    pub fn apply(&mut self, edit: crate::JournalEdit) {
-        match edit {
-            crate::JournalEdit::Replace(journal) => *self = journal,
-            crate::JournalEdit::Splice { keep, inputs } => {
-                self.inputs.truncate(keep as usize);
-                self.inputs.extend(inputs);
-            }
-        }
-    }
+/// The most that a playground may take as a file.
+pub const MAX_SAVED_BYTES: usize = 512 << 20;
+
+/// `Playhead::place` counts each command as this many parts.
+pub const PARTS_PER_COMMAND: u32 = 100;
+
+/// News of the saved text. All the `lines` so far, then the last `playhead`, make a file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    /// Another playground has begun, and these are its first lines.
+    pub fresh: bool,
+    pub lines: String,
+    pub playhead: String,
+    /// The user changed the inputs. Other lines only record how commands came out.
+    pub edited: bool,
+    /// The length of the journal.
+    pub inputs: u32,
+    /// Absent if they are as before.
+    pub futures: Option<Vec<Future>>,
+    /// The first command to answer otherwise than when it was saved. It is told once.
+    pub diverged: Option<u32>,
+}
+
+/// Inputs that were left behind by acting in the past, or by Reset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Future {
+    /// For `Request::Recover`.
+    pub tip: u32,
+    /// How many the journal lacks, and the first and last of them, cut short.
+    pub inputs: u32,
+    pub first: String,
+    pub last: String,
+}
+
+/// Each part is absent if the playground is too long for it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub url: Option<String>,
+    /// The URL's fragment.
+    pub payload: Option<String>,
+    pub qr: Option<Qr>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Qr {
+    /// In modules, without a margin.
+    pub size: u32,
+    /// The dark modules, as an SVG path.
+    pub path: String,
 }

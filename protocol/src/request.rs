@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::lesson::{LessonAnswer, LessonRequest};
 use crate::storage::{StorageEvent, StorageView, StorageWatch};
 use crate::{ClusterEvent, ClusterView, Completions, NodeId, Outcome, Problem, TableName, Timestamp};
-use crate::{Input, Journal};
+use crate::{Journal, Link, Saved};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -19,16 +19,20 @@ pub enum Request {
     },
     /// Loads a journal with the playhead at its start. `Seek` or `Advance` plays it.
     Open(Journal),
+    /// Opens the text of a file or of the browser's storage, and seeks the place where it stood.
+    OpenSaved(Vec<u8>),
+    /// The same for a link, or its fragment.
+    OpenLink(String),
     /// Journals console text of any number of commands. They run after those before them, except
     /// a lone fault (`sim stop`, `crash`, `start`, `split`, `heal`, `slow`, `drop`), which happens
-    /// at the next step even in mid-request. Submitting in the past discards the future.
+    /// at the next step even in mid-request. Submitting in the past abandons the future.
     Submit(String),
     /// Journals a file that the user gave, so that later commands can name it.
     AddFile {
         name: String,
         bytes: Vec<u8>,
     },
-    /// Abandons the running command and all that wait. In the past it discards the future.
+    /// Abandons the running command and all that wait. In the past it abandons the future.
     Cancel,
     Advance(Pace),
     /// Rewinds by one visible step. The reply's `step` is the one now showing.
@@ -38,6 +42,18 @@ pub enum Request {
     Seek {
         command: u32,
     },
+    /// Seeks the step at this `Playhead::place`.
+    Scrub(u32),
+    /// Makes an abandoned future the journal again, by its `Future::tip`, and seeks its end.
+    Recover(u32),
+    /// Abandons all that was done since the playground was first opened.
+    Reset,
+    /// A link to this moment, for the page at `base`. The answer is `Answer::Link`.
+    Link {
+        base: String,
+    },
+    /// Downloads what a link would hold, as a file of this name.
+    SharedFile(String),
     /// Changes what later frames hold.
     Watch(Watch),
     /// `cursor` is a byte offset.
@@ -88,8 +104,8 @@ pub struct Reply {
     /// The step to animate. `frame` is the state after it.
     pub step: Option<Step>,
     pub console: Vec<ConsoleEvent>,
-    /// Apply to the page's copy of the journal, which outlives a crashed worker.
-    pub journal: Option<JournalEdit>,
+    /// The page's copy of the saved text outlives a crashed worker. It comes with every frame.
+    pub saved: Option<Saved>,
     pub playhead: Playhead,
     /// Absent from answers to questions, which change nothing.
     pub frame: Option<Frame>,
@@ -101,19 +117,10 @@ pub enum Answer {
     Completions(Completions),
     Runnable(bool),
     Command(String),
+    Link(Link),
     Lesson(LessonAnswer),
     /// The request was refused, and changed nothing.
     Refused(Problem),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum JournalEdit {
-    Replace(Journal),
-    /// Keep the first `keep` inputs, then add these.
-    Splice {
-        keep: u32,
-        inputs: Vec<Input>,
-    },
 }
 
 /// Commands are numbered from 0 in the order they start. After a rewind the same events come again
@@ -161,6 +168,9 @@ pub struct Playhead {
     /// The playhead has been rewound, and there is a future to replay.
     pub in_past: bool,
     pub can_go_back: bool,
+    /// Where it stands in all that has been played, and where that ends, in [`crate::PARTS_PER_COMMAND`].
+    pub place: u32,
+    pub last_place: u32,
     /// Done and total, of a load or a long script.
     pub progress: Option<(u64, u64)>,
 }

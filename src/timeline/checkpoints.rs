@@ -1,10 +1,12 @@
-//! Copies of the playhead to rewind to. SSTables are shared, so a copy costs about its memtables.
+//! Copies of the playhead to rewind to. SSTables and the unchanged parts of memtables are shared.
 
 use super::head::Head;
 
-const MAX_CHECKPOINTS: usize = 12;
+const MAX_CHECKPOINTS: usize = 80;
 /// Replaying this many ticks is too quick to be worth a copy.
 const MIN_GAP_TICKS: u64 = 1_000;
+/// In the middle of a long script, a copy is made each time the work done grows by this part.
+const GROWTH: u64 = 50;
 
 /// In order. The first is the start of the journal.
 pub struct Checkpoints(Vec<Head>);
@@ -14,17 +16,21 @@ impl Checkpoints {
         Self(vec![start.clone()])
     }
 
-    /// The last checkpoint that `fits`, or else the start.
+    /// The last of the leading checkpoints that `fit`, or else the start.
     pub fn latest(&self, fits: impl Fn(&Head) -> bool) -> &Head {
-        self.0.iter().rev().find(|head| fits(head)).unwrap_or(&self.0[0])
+        &self.0[self.0.partition_point(fits).saturating_sub(1)]
     }
 
     /// Keeps a copy where a command has just ended. In the middle of a long script the gaps grow
     /// with the work done, so that copying stays a fixed part of it.
     pub fn consider(&mut self, head: &Head, is_last_input: bool) {
         if head.is_at_step() && head.session.running().is_none() {
-            let gap = if is_last_input { MIN_GAP_TICKS } else { MIN_GAP_TICKS.max(head.ticks / 4) };
-            if head.ticks >= self.latest(|other| other.ticks <= head.ticks).ticks + gap {
+            let last = self.latest(|other| other.ticks <= head.ticks);
+            let (ticks, commands) =
+                (head.ticks - last.ticks, head.session.commands() - last.session.commands());
+            let has_grown = ticks * GROWTH >= head.ticks
+                || u64::from(commands) * GROWTH >= head.session.commands().into();
+            if ticks >= MIN_GAP_TICKS && (is_last_input || has_grown) {
                 self.keep(head);
             }
         }

@@ -1,5 +1,7 @@
 //! The playhead: a session, and its place in the journal.
 
+use super::format::{Place, outcome_hash};
+use super::history::History;
 use crate::error::Result;
 use crate::narrate;
 use crate::protocol::{Action, Anchor, Caption, ConsoleEvent, Journal, Step, Timestamp};
@@ -8,6 +10,11 @@ use crate::view::Story;
 
 /// The console shows this much of a command.
 const MAX_ECHO_BYTES: usize = 20_000;
+const DIVERGED: &str = "This command answered differently when the playground was saved, with another release of \
+                        Ringlab.";
+
+/// Where the console's news goes, if anywhere.
+pub type Console<'a> = Option<&'a mut Vec<ConsoleEvent>>;
 
 #[derive(Clone)]
 pub struct Head {
@@ -23,6 +30,9 @@ pub struct Head {
     pub step_before: Option<u64>,
     skipped_since_step: bool,
     command_started: u64,
+    /// The tick that took the last input, and how many commands have ended since.
+    input_taken: u64,
+    ended: usize,
     /// Whether the running command has had a step of its own.
     command_shown: bool,
 }
@@ -60,6 +70,8 @@ impl Head {
             step_before: None,
             skipped_since_step: false,
             command_started: 0,
+            input_taken: 0,
+            ended: 0,
             command_shown: false,
         })
     }
@@ -72,22 +84,34 @@ impl Head {
         }
     }
 
+    pub fn place(&self, history: &History, rewound: bool) -> Place {
+        let at_rest = matches!(self.next(history), Next::Input(_) | Next::Nothing);
+        let ticks = (!at_rest).then_some(self.ticks - self.input_taken);
+        Place { inputs: self.next_input, ticks, now: self.session.world.now(), rewound }
+    }
+
+    pub fn has_reached(&self, place: Place, history: &History) -> bool {
+        self.next_input >= place.inputs
+            && (place.ticks.is_some_and(|ticks| self.ticks - self.input_taken >= ticks)
+                || self.next(history).starts_a_command())
+    }
+
     pub fn is_at_step(&self) -> bool {
         self.step_tick == self.ticks && self.step.is_some()
     }
 
     /// Whether anything stands between the head and the start of the journal's last input.
-    pub fn has_backlog(&self, journal: &Journal) -> bool {
-        match &journal.inputs[self.next_input..] {
-            [] => false,
-            [_] => matches!(self.next(journal), Next::Work),
-            _ => !matches!(self.next(journal), Next::Interruption),
+    pub fn has_backlog(&self, history: &History) -> bool {
+        match history.len() - self.next_input {
+            0 => false,
+            1 => matches!(self.next(history), Next::Work),
+            _ => !matches!(self.next(history), Next::Interruption),
         }
     }
 
-    pub fn next(&self, journal: &Journal) -> Next {
+    pub fn next(&self, history: &History) -> Next {
         let (busy, due) = (self.session.is_busy(), self.session.world.next_due());
-        match journal.inputs.get(self.next_input).map(|input| input.anchor) {
+        match history.input(self.next_input).map(|input| input.anchor) {
             Some(Anchor::During { command, ticks })
                 if (self.session.commands(), self.ticks - self.command_started)
                     >= (command.saturating_add(1), ticks) =>
@@ -103,8 +127,8 @@ impl Head {
     }
 
     /// Returns false at the end of the journal.
-    pub fn tick(&mut self, journal: &Journal, watched: bool, console: &mut Vec<ConsoleEvent>) -> bool {
-        let next = self.next(journal);
+    pub fn tick(&mut self, history: &mut History, watched: bool, console: Console) -> bool {
+        let next = self.next(history);
         // The start of a command is always watched, because the console must hear of it.
         self.session.watched = watched || next.starts_a_command();
         let is_bulk = self.session.progress().is_some();
@@ -113,31 +137,28 @@ impl Head {
             Next::Work => drop(self.session.tick()),
             Next::Timer(time) => drop(self.session.idle(time)),
             Next::Interruption | Next::Input(_) => {
-                self.take_input(&journal.inputs[self.next_input].action, next)
+                let Some(input) = history.input(self.next_input) else { return false };
+                self.take_input(&input.action, next)
             }
         }
         self.skipped_since_step |= !self.session.watched && !is_bulk;
-        self.close_tick(console);
+        self.close_tick(history, console);
         true
     }
 
     /// Lets time pass beyond the journal. Returns whether a timer fell due, which is a tick.
-    pub fn idle(&mut self, until: Timestamp, console: &mut Vec<ConsoleEvent>) -> bool {
+    pub fn idle(&mut self, until: Timestamp, history: &mut History, console: Console) -> bool {
         self.session.watched = true;
         let ticked = self.session.idle(until);
         if ticked {
-            self.close_tick(console);
+            self.close_tick(history, console);
         }
         ticked
     }
 
-    /// Replays a tick that came about by idling after the last input.
-    pub fn ring_next_timer(&mut self) -> bool {
-        self.session.world.next_due().is_some_and(|due| self.idle(due, &mut Vec::new()))
-    }
-
     fn take_input(&mut self, action: &Action, how: Next) {
         self.next_input += 1;
+        (self.input_taken, self.ended) = (self.ticks + 1, 0);
         if let Next::Input(time) = how {
             self.session.idle(time);
         }
@@ -154,17 +175,18 @@ impl Head {
         }
     }
 
-    fn close_tick(&mut self, console: &mut Vec<ConsoleEvent>) {
+    fn close_tick(&mut self, history: &mut History, mut console: Console) {
         self.ticks += 1;
         if let Some((command, keyspace)) = self.session.just_started.take() {
             (self.command_started, self.command_shown) = (self.ticks, false);
-            let text = crate::shell::shortened(command.text(), MAX_ECHO_BYTES);
-            console.push(ConsoleEvent::Started {
-                command: self.session.commands() - 1,
-                keyspace,
-                text,
-                label: command.label(),
-            });
+            if let Some(console) = &mut console {
+                console.push(ConsoleEvent::Started {
+                    command: self.session.commands() - 1,
+                    keyspace,
+                    text: crate::shell::shortened(command.text(), MAX_ECHO_BYTES),
+                    label: command.label(),
+                });
+            }
         }
         let events = self.session.take_events();
         let mut caption = None;
@@ -175,19 +197,25 @@ impl Head {
         } else if !self.session.watched {
             self.story.turn_page();
         }
-        while let Some(notice) = self.session.notices.pop_front() {
+        while let Some(mut notice) = self.session.notices.pop_front() {
+            if let Notice::Finished(result) = &mut notice {
+                if !self.command_shown || self.skipped_since_step {
+                    caption.get_or_insert_with(|| narrate::conclusion(result));
+                }
+                if !history.confirm(self.next_input, self.ended, outcome_hash(result)) {
+                    history.diverged.get_or_insert(result.number);
+                    result.remarks.notes.push(DIVERGED.to_owned());
+                }
+                self.ended += 1;
+            }
+            let Some(console) = &mut console else { continue };
             console.push(match notice {
                 Notice::Cleared => ConsoleEvent::Cleared,
                 Notice::Download(name, bytes) => ConsoleEvent::Download { name, bytes },
-                Notice::Finished(result) => {
-                    if !self.command_shown || self.skipped_since_step {
-                        caption.get_or_insert_with(|| narrate::conclusion(&result));
-                    }
-                    ConsoleEvent::Finished {
-                        command: result.number,
-                        outcome: result.outcome(self.session.world.ring().partitioner),
-                    }
-                }
+                Notice::Finished(result) => ConsoleEvent::Finished {
+                    command: result.number,
+                    outcome: result.outcome(self.session.world.ring().partitioner),
+                },
             });
         }
         if let Some(caption) = caption {

@@ -6,37 +6,47 @@
 
 mod checkpoints;
 mod demo;
+mod edit;
+pub mod format;
 mod head;
+mod history;
+pub mod link;
+mod travel;
 
 use checkpoints::Checkpoints;
+use format::{Document, Place};
 use head::{Head, Next};
+use history::History;
+use travel::{Goal, UNWATCHED};
 
 use crate::error::{Error, Result};
 use crate::protocol::{
-    Action, Anchor, Answer, ConsoleEvent, Input, Journal, JournalEdit, Pace, Playhead, Reply, Request,
-    Status, Watch,
+    Answer, ConsoleEvent, Journal, PARTS_PER_COMMAND, Playhead, Reply, Request, Saved, Status, Timestamp,
+    Watch,
 };
 use crate::shell::script::Script;
 use crate::shell::{self, sample};
 use crate::view;
 
-/// The most ticks in one reply: some tens of milliseconds, so that Cancel is heard.
-const SLICE_TICKS: u64 = 40_000;
-/// The most commands in one reply, since each brings its outcome.
-const SLICE_COMMANDS: u32 = 1_000;
-const MAX_INPUT_BYTES: usize = 256 << 20;
-
 pub struct Playground {
-    journal: Journal,
+    history: History,
     head: Head,
     checkpoints: Checkpoints,
+    /// For each command played so far, the tick before its first.
+    starts: Vec<u64>,
     /// How far the head has ever been since the last fork. Before that it is in the past.
     furthest_tick: u64,
-    /// The command that a `Seek` is on its way to.
-    seeking: Option<u32>,
+    latest_time: Timestamp,
+    /// What a seek is on its way to.
+    goal: Option<Goal>,
+    /// Where the saved text says that the head is. A seek under way does not count.
+    place: Place,
     watch: Watch,
     /// What the next reply will carry.
     reply: Reply,
+    is_fresh: bool,
+    futures_changed: bool,
+    told_divergence: bool,
 }
 
 impl Default for Playground {
@@ -47,13 +57,30 @@ impl Default for Playground {
 
 impl Playground {
     pub fn open(journal: Journal) -> Result<Self> {
-        let head = Head::new(&journal)?;
-        let (checkpoints, watch, reply) = (Checkpoints::new(&head), Watch::default(), Reply::default());
-        Ok(Self { journal, head, checkpoints, furthest_tick: 0, seeking: None, watch, reply })
+        Self::of(History::new(journal))
     }
 
-    pub fn journal(&self) -> &Journal {
-        &self.journal
+    fn of(history: History) -> Result<Self> {
+        let head = Head::new(&history.header)?;
+        Ok(Self {
+            checkpoints: Checkpoints::new(&head),
+            starts: Vec::new(),
+            furthest_tick: 0,
+            latest_time: history.header.start,
+            goal: None,
+            place: Place::default(),
+            watch: Watch::default(),
+            reply: Reply::default(),
+            is_fresh: true,
+            futures_changed: true,
+            told_divergence: false,
+            history,
+            head,
+        })
+    }
+
+    pub fn journal(&self) -> Journal {
+        self.history.journal()
     }
 
     pub fn session(&self) -> &shell::Session {
@@ -63,28 +90,35 @@ impl Playground {
     pub fn handle(&mut self, request: Request) -> Reply {
         let answer = self.act(request).unwrap_or_else(|error| Some(Answer::Refused(error.into_problem())));
         let frame = answer.is_none().then(|| view::frame(&self.head.session, &self.watch, &self.head.story));
-        Reply { playhead: self.playhead(), frame, answer, ..std::mem::take(&mut self.reply) }
+        let saved = answer.is_none().then(|| self.saved());
+        Reply { playhead: self.playhead(), frame, saved, answer, ..std::mem::take(&mut self.reply) }
     }
 
     fn act(&mut self, request: Request) -> Result<Option<Answer>> {
         match request {
             Request::OpenDemo { seed, start } => {
                 self.replace(demo::journal(seed, start))?;
-                self.run(false, |_, _| false);
+                self.run(UNWATCHED, &|_, _| false);
                 self.checkpoints.keep(&self.head);
                 self.head.step = Some(demo::welcome());
                 self.reply.step.clone_from(&self.head.step);
             }
             Request::Open(journal) => self.replace(journal)?,
+            Request::OpenSaved(bytes) => self.resume(format::read(&bytes)?)?,
+            Request::OpenLink(text) => self.resume(link::read(&text)?)?,
             Request::Submit(text) => self.submit(&text)?,
-            Request::AddFile { name, bytes } => {
-                check_size(bytes.len())?;
-                self.append(vec![Action::File { name, bytes }]);
-            }
+            Request::AddFile { name, bytes } => self.add_file(name, bytes)?,
             Request::Cancel => self.cancel(),
             Request::Advance(pace) => self.advance(pace),
             Request::Back => self.back(),
-            Request::Seek { command } => self.seek(command),
+            Request::Seek { command } => self.go(Goal::Command(command)),
+            Request::Scrub(place) => self.scrub(place),
+            Request::Recover(tip) => self.recover(tip)?,
+            Request::Reset => self.recover(self.history.origin)?,
+            Request::SharedFile(name) => {
+                let bytes = self.history.shared_text(self.place).into_bytes();
+                self.reply.console.push(ConsoleEvent::Download { name, bytes });
+            }
             Request::Watch(watch) => self.watch = watch,
             question => return self.answer(question).map(Some),
         }
@@ -108,6 +142,7 @@ impl Playground {
                 ))
             }
             Request::Lesson(request) => Answer::Lesson(crate::lesson::answer(request, session)),
+            Request::Link { base } => Answer::Link(link::write(&self.history, self.place, &base)),
             Request::IsRunnable(text) => {
                 Answer::Runnable(Script::new(&text).last().is_some_and(|last| last.terminated))
             }
@@ -116,7 +151,7 @@ impl Playground {
                     Error::shell("There is no table yet").hint("HELP CREATE shows how to make one.")
                 })?;
                 let base = table.view.as_ref().and_then(|view| session.world.schema().table_by_id(view.base));
-                let inputs = if self.is_in_past() { self.head.next_input } else { self.journal.inputs.len() };
+                let inputs = if self.is_in_past() { self.head.next_input } else { self.history.len() };
                 Answer::Command(sample::write_statement(base.unwrap_or(table), keyspace, inputs as u64))
             }
         })
@@ -124,7 +159,18 @@ impl Playground {
 
     fn replace(&mut self, journal: Journal) -> Result<()> {
         *self = Self { watch: self.watch.clone(), ..Self::open(journal)? };
-        self.reply.journal = Some(JournalEdit::Replace(self.journal.clone()));
+        Ok(())
+    }
+
+    /// Plays nothing yet, so that the page has the text before any command of it can crash.
+    fn resume(&mut self, Document { history, place }: Document) -> Result<()> {
+        let opened = Self::of(history).map_err(|error| {
+            Error::shell("This playground has a setting that this Ringlab cannot use.")
+                .hint(error.to_string())
+        })?;
+        // The future of a rewound playground is played first, for the timeline to show.
+        let goal = if place.rewound { Goal::End(Some(place)) } else { Goal::Place(place) };
+        *self = Self { watch: self.watch.clone(), goal: Some(goal), place, latest_time: place.now, ..opened };
         Ok(())
     }
 
@@ -132,196 +178,45 @@ impl Playground {
         self.head.ticks < self.furthest_tick
     }
 
-    fn submit(&mut self, text: &str) -> Result<()> {
-        check_size(text.len())?;
-        let commands: Vec<String> = Script::new(text).map(|command| command.text().to_owned()).collect();
-        match &commands[..] {
-            [] => {}
-            [only] if self.head.session.is_busy() && shell::is_fault(only) => self.interrupt(only),
-            _ => self.append(commands.into_iter().map(Action::Command).collect()),
+    fn saved(&mut self) -> Saved {
+        if self.goal.is_none() {
+            self.place = self.head.place(&self.history, self.is_in_past());
         }
-        Ok(())
-    }
-
-    fn append(&mut self, actions: Vec<Action>) {
-        self.leave_the_past();
-        let anchor = Anchor::After(self.head.session.world.now());
-        self.splice(
-            self.journal.inputs.len(),
-            actions.into_iter().map(|action| Input { action, anchor }).collect(),
-        );
-    }
-
-    /// Journals a command for this very tick, ahead of the inputs that wait their turn.
-    fn interrupt(&mut self, text: &str) {
-        self.leave_the_past();
-        let waiting = &self.journal.inputs[self.head.next_input..];
-        let earlier =
-            waiting.iter().take_while(|input| matches!(input.anchor, Anchor::During { .. })).count();
-        let anchor = if earlier == 0 { self.head.here() } else { waiting[0].anchor };
-        let inputs =
-            [&[Input { action: Action::Command(text.to_owned()), anchor }], &waiting[earlier..]].concat();
-        self.splice(self.head.next_input + earlier, inputs);
-    }
-
-    fn cancel(&mut self) {
-        self.leave_the_past();
-        self.splice(self.head.next_input, Vec::new());
-        if self.head.session.running().is_some() {
-            self.interrupt("sim cancel");
-            self.run(false, |head, journal| head.next_input == journal.inputs.len());
-        }
-    }
-
-    /// Acting in the past forks: the old future is dropped.
-    fn leave_the_past(&mut self) {
-        if self.is_in_past() {
-            self.splice(self.head.next_input, Vec::new());
-            self.checkpoints.forget_after(self.head.ticks);
-            self.furthest_tick = self.head.ticks;
-            self.reply.console.push(ConsoleEvent::Forked { command: self.head.session.commands() });
-        }
-        self.seeking = None;
-    }
-
-    /// Several splices in one request reach the page as one.
-    fn splice(&mut self, keep: usize, inputs: Vec<Input>) {
-        self.journal.apply(JournalEdit::Splice { keep: keep as u32, inputs });
-        let keep = match self.reply.journal {
-            Some(JournalEdit::Splice { keep: earlier, .. }) => keep.min(earlier as usize),
-            _ => keep,
-        };
-        self.reply.journal =
-            Some(JournalEdit::Splice { keep: keep as u32, inputs: self.journal.inputs[keep..].to_vec() });
-    }
-
-    fn advance(&mut self, pace: Pace) {
-        if let Some(command) = self.seeking {
-            return self.seek_on(command);
-        }
-        match pace {
-            Pace::Step => self.step(),
-            Pace::Skip => drop(self.run(false, |_, _| false)),
-            Pace::Hurry => drop(self.run(false, |head, journal| !head.has_backlog(journal))),
-            Pace::Idle { micros } => {
-                let until = self.head.session.world.now().plus_micros(micros.clamp(0, 86_400_000_000));
-                while matches!(self.head.next(&self.journal), Next::Nothing)
-                    && self.head.idle(until, &mut self.reply.console)
-                {
-                    self.furthest_tick = self.furthest_tick.max(self.head.ticks);
-                    if self.head.is_at_step() {
-                        return self.reply.step.clone_from(&self.head.step);
-                    }
-                }
-                self.step();
-            }
-        }
-    }
-
-    fn step(&mut self) {
-        let from = self.head.ticks;
-        self.run(true, |head, _| head.ticks > from && head.is_at_step());
-        if self.head.ticks > from && self.head.is_at_step() {
-            self.reply.step.clone_from(&self.head.step);
-        }
-    }
-
-    /// Plays one slice. Returns false if the slice ended before `done` did, or the journal.
-    fn run(&mut self, watched: bool, done: impl Fn(&Head, &Journal) -> bool) -> bool {
-        let (ticks, commands) =
-            (self.head.ticks + SLICE_TICKS, self.head.session.commands() + SLICE_COMMANDS);
-        while !done(&self.head, &self.journal) {
-            if self.head.ticks >= ticks || self.head.session.commands() >= commands {
-                return false;
-            }
-            let known = self.reply.console.len();
-            let is_last = |sought| self.head.session.commands() == sought;
-            let watched = watched
-                || self.watch.traces && self.seeking.map_or(!self.head.has_backlog(&self.journal), is_last);
-            if !self.head.tick(&self.journal, watched, &mut self.reply.console) {
-                break;
-            }
-            if self.head.ticks <= self.furthest_tick {
-                // A replay neither downloads nor clears again, and a seek has nothing new to tell.
-                let again =
-                    self.reply.console.split_off(known).into_iter().filter(|_| self.seeking.is_none());
-                self.reply.console.extend(again.filter(|event| {
-                    matches!(event, ConsoleEvent::Started { .. } | ConsoleEvent::Finished { .. })
-                }));
-            }
-            self.furthest_tick = self.furthest_tick.max(self.head.ticks);
-            self.checkpoints.consider(&self.head, self.head.next_input == self.journal.inputs.len());
-        }
-        true
-    }
-
-    fn back(&mut self) {
-        self.seeking = None;
-        let target = self.head.step_before.or_else(|| {
-            // The steps before this one were skipped, so they must be played to be known.
-            let last = self.head.step_tick.checked_sub(1)?;
-            self.replay_to(last);
-            Some(self.head.step_tick)
-        });
-        self.replay_to(target.unwrap_or(0));
-        self.reply.step.clone_from(&self.head.step);
-    }
-
-    fn replay_to(&mut self, tick: u64) {
-        self.head = self.checkpoints.latest(|head| head.ticks <= tick).clone();
-        let mut unheard = Vec::new();
-        while self.head.ticks < tick
-            && (self.head.tick(&self.journal, true, &mut unheard) || self.head.ring_next_timer())
-        {
-            unheard.clear();
-        }
-    }
-
-    fn seek(&mut self, command: u32) {
-        let nearest = self.checkpoints.latest(|head| head.session.commands() <= command);
-        if self.head.session.commands() > command || nearest.ticks > self.head.ticks {
-            self.head = nearest.clone();
-        }
-        self.seek_on(command);
-    }
-
-    fn seek_on(&mut self, command: u32) {
-        self.seeking = Some(command);
-        let arrived = |head: &Head, journal: &Journal| {
-            head.session.commands() > command
-                || (head.session.commands() == command && head.next(journal).starts_a_command())
-        };
-        if self.run(false, arrived) {
-            self.seeking = None;
+        let diverged = self.history.diverged.filter(|_| !self.told_divergence);
+        self.told_divergence |= diverged.is_some();
+        let fresh = std::mem::take(&mut self.is_fresh);
+        Saved {
+            fresh,
+            lines: std::mem::take(&mut self.history.log.lines),
+            playhead: self.history.log.playhead(self.place),
+            edited: std::mem::take(&mut self.history.log.edited) && !fresh,
+            inputs: self.history.len() as u32,
+            futures: std::mem::take(&mut self.futures_changed).then(|| self.history.futures()),
+            diverged,
         }
     }
 
     fn playhead(&self) -> Playhead {
         let (head, session) = (&self.head, &self.head.session);
-        let waiting = self.journal.inputs.len() - head.next_input;
+        let waiting = self.history.len() - head.next_input;
         let script = (waiting > 1 && !self.is_in_past())
-            .then_some((head.next_input as u64, self.journal.inputs.len() as u64));
+            .then_some((head.next_input as u64, self.history.len() as u64));
         Playhead {
-            status: match head.next(&self.journal) {
-                _ if self.seeking.is_some() => Status::Seeking,
+            status: match head.next(&self.history) {
+                _ if self.goal.is_some() => Status::Seeking,
                 Next::Nothing => Status::Idle,
                 _ => Status::Busy,
             },
             now: session.world.now(),
-            start: self.journal.start,
+            start: self.history.header.start,
             commands: session.commands(),
             running: session.running(),
-            backlog: !self.is_in_past() && head.has_backlog(&self.journal),
+            backlog: !self.is_in_past() && head.has_backlog(&self.history),
             in_past: self.is_in_past(),
             can_go_back: head.ticks > 0,
+            place: self.scrubbed(),
+            last_place: (self.starts.len() as u32).saturating_mul(PARTS_PER_COMMAND),
             progress: session.progress().or(script),
         }
     }
-}
-
-fn check_size(bytes: usize) -> Result<()> {
-    if bytes > MAX_INPUT_BYTES {
-        return Err(Error::limit(format!("A script or a file can be at most {} MiB", MAX_INPUT_BYTES >> 20)));
-    }
-    Ok(())
 }

@@ -46,7 +46,9 @@ test("the state is the same at any speed, and after Back and replay", async ({ l
   await page.clock.setFixedTime(new Date("2030-01-01T10:00:00Z"));
   const script = [INSERT, "DELETE FROM users WHERE name = 'Jürgen';", "nodetool -h node3 flush"];
   const hashAfter = async (play: () => Promise<void>) => {
-    await lab.open();
+    await page.getByTitle("Your playgrounds").click();
+    await lab.button("New playground").click();
+    await lab.idle();
     await play();
     await lab.run("sim hash");
     return lab.last.locator(".output").innerText();

@@ -1,9 +1,11 @@
 //! The journal and the playhead, driven as the page drives them.
 
-use ringlab::protocol::{
-    Answer, ConsoleEvent, ErrorKind, Journal, Outcome, Pace, Reply, Request, Status, Timestamp,
-};
-use ringlab::timeline::Playground;
+mod futures;
+mod page;
+mod saving;
+
+use page::Page;
+use ringlab::protocol::{Answer, ConsoleEvent, ErrorKind, Pace, Request, Status};
 
 const SCRIPT: &str = "
     INSERT INTO users (name, city) VALUES ('Ada', 'Bern') USING TTL 60;
@@ -16,68 +18,6 @@ const SCRIPT: &str = "
     nodetool -h all compact
     SELECT * FROM users;
     INSERT INTO users (name) VALUES ('Ada') IF NOT EXISTS;";
-
-/// Keeps what the page keeps.
-#[derive(Default)]
-struct Page {
-    playground: Playground,
-    journal: Journal,
-    outcomes: Vec<Outcome>,
-    last: Reply,
-}
-
-impl Page {
-    fn demo() -> Self {
-        let mut page = Self::default();
-        page.send(Request::OpenDemo { seed: 7, start: Timestamp(1_800_000_000_000_000) });
-        page
-    }
-
-    fn send(&mut self, request: Request) -> &Reply {
-        self.last = self.playground.handle(request);
-        if let Some(edit) = self.last.journal.clone() {
-            self.journal.apply(edit);
-        }
-        for event in &self.last.console {
-            if let ConsoleEvent::Finished { outcome, .. } = event {
-                self.outcomes.push(outcome.clone());
-            }
-        }
-        &self.last
-    }
-
-    fn submit(&mut self, text: &str) {
-        self.send(Request::Submit(text.to_owned()));
-    }
-
-    /// Plays to the end, and returns the headlines.
-    fn play(&mut self, pace: Pace) -> Vec<String> {
-        let mut headlines = Vec::new();
-        while self.last.playhead.status != Status::Idle {
-            headlines.extend(
-                self.send(Request::Advance(pace)).step.iter().map(|step| step.caption.headline.clone()),
-            );
-        }
-        headlines
-    }
-
-    fn step_until(&mut self, words: &str) {
-        while !self.send(Request::Advance(Pace::Step)).step.as_ref().unwrap().caption.headline.contains(words)
-        {
-        }
-    }
-
-    fn hash(&self) -> u64 {
-        self.playground.session().world.state_hash()
-    }
-
-    fn reopened(&self) -> Self {
-        let mut page = Self::default();
-        page.send(Request::Open(self.journal.clone()));
-        page.play(Pace::Skip);
-        page
-    }
-}
 
 #[test]
 fn every_pace_gives_the_same_state_and_outcomes() {
@@ -154,7 +94,7 @@ fn acting_in_the_past_forks() {
         page.outcomes.last().unwrap().table.as_ref().unwrap().rows[0].cells,
         [Some("Linz".to_owned())]
     );
-    assert_eq!(&page.journal, page.playground.journal());
+    assert_eq!(page.reopened().playground.journal(), page.playground.journal());
     assert_eq!(page.reopened().hash(), page.hash());
 }
 

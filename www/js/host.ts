@@ -1,6 +1,8 @@
 // What the Rust page borrows from the browser. `www/src/host.rs` is the other side.
 
 import { Editor, type EditorHooks } from "./editor.ts";
+import { figures, picture } from "./figure.ts";
+import type { Shelf } from "./shelf.ts";
 import type { Site } from "./site.ts";
 import type { WorkerReply, WorkerStart } from "./worker.ts";
 
@@ -10,6 +12,8 @@ interface Call {
 }
 
 export class Host {
+  /** Where playgrounds are saved. Without one, nothing is stored. */
+  shelf: Shelf | undefined;
   readonly #site: Site;
   #worker: Promise<Worker> | undefined;
   /** The calls that await a reply, oldest first. */
@@ -37,6 +41,21 @@ export class Host {
     link.href = URL.createObjectURL(new Blob([bytes.slice()]));
     link.click();
     URL.revokeObjectURL(link.href);
+  }
+
+  /** The folder that share links and embed snippets lead to. */
+  base(): string {
+    return this.#site.url("./");
+  }
+
+  figures(root: Element): string[] {
+    return [...figures(root).keys()];
+  }
+
+  async saveFigure(root: Element, name: string, format: "SVG" | "PNG"): Promise<void> {
+    const figure = figures(root).get(name);
+    if (!figure) throw new Error(`${name} is no longer in view.`);
+    this.download(`${name}.${format.toLowerCase()}`, await picture(figure, name, format));
   }
 
   createEditor(parent: Element, hooks: EditorHooks): Editor {

@@ -3,11 +3,13 @@
 import { mount } from "#wasm/page";
 
 import { Host } from "./host.ts";
+import { Shelf } from "./shelf.ts";
 import type { Site } from "./site.ts";
 
 /** Settles once the engine has been downloaded too. */
 export async function startPage(site: Site): Promise<void> {
   const host = new Host(site);
+  host.shelf = new Shelf();
   await site.page;
   mount(document.body, host);
   await site.engine;

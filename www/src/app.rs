@@ -3,7 +3,6 @@
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::Date;
-use ringlab_protocol::Timestamp;
 use yew::prelude::*;
 
 use crate::console::EditorSlot;
@@ -11,7 +10,7 @@ use crate::host::Host;
 use crate::inspector::Inspector;
 use crate::state::{Action, Effect, State};
 use crate::widgets::Dispatch;
-use crate::{console, controls, header, stage};
+use crate::{console, controls, header, keep, stage};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -26,6 +25,7 @@ pub struct App {
     overlay: NodeRef,
     timer: Option<Timeout>,
     _visibility: Option<EventListener>,
+    _links: Option<EventListener>,
 }
 
 impl Component for App {
@@ -34,7 +34,8 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let dispatch = Dispatch(context.link().callback(|action| action));
-        dispatch.send(Action::Open(Timestamp(Date::now() as i64 * 1_000)));
+        let links = keep::connect(&context.props().host, &dispatch);
+        dispatch.send(keep::first_action(&context.props().host));
         let visibility = web_sys::window().and_then(|window| window.document()).map(|document| {
             let (dispatch, page) = (dispatch.clone(), document.clone());
             dispatch.send(Action::Hidden(page.hidden()));
@@ -50,6 +51,7 @@ impl Component for App {
             overlay: NodeRef::default(),
             timer: None,
             _visibility: visibility,
+            _links: links,
         }
     }
 
@@ -61,15 +63,16 @@ impl Component for App {
         visible
     }
 
-    fn view(&self, _: &Context<Self>) -> Html {
+    fn view(&self, context: &Context<Self>) -> Html {
         let Self { state, dispatch, .. } = self;
         let step = state.playing.as_ref().map(|playing| format!("--step:{}ms", playing.millis));
         let busy = state.frame.is_none() || state.is_busy();
         html! {
             <div class="ringlab" ref={&self.root} style={step} data-busy={busy.to_string()}
-                data-waiting={state.is_waiting().to_string()}>
+                data-waiting={state.is_waiting().to_string()} data-present={keep::present_mode(state)}>
                 <div class="layout">
                     { header::view(state, dispatch, &self.root) }
+                    { keep::presenter(state, dispatch, &self.root) }
                     <main class="panes" data-base={state.showing.base.name()}>
                         { console::view(state, dispatch, &self.editor) }
                         { stage::view(state, dispatch, &self.overlay) }
@@ -77,6 +80,7 @@ impl Component for App {
                     </main>
                     { controls::view(state, dispatch) }
                 </div>
+                { keep::dialog(state, dispatch, &context.props().host, &self.root) }
             </div>
         }
     }
@@ -100,6 +104,7 @@ impl App {
                 self.timer = Some(Timeout::new(millis, ring));
             }
             Effect::Download(name, bytes) => host.download(&name, &bytes),
+            Effect::Errand(errand) => keep::perform(errand, host, dispatch),
         }
     }
 

@@ -1,10 +1,12 @@
 //! The bottom bar: the player's buttons, the timeline of commands, and the clock.
 
-use ringlab_protocol::Playhead;
+use ringlab_protocol::{PARTS_PER_COMMAND, Playhead, plural};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::icon;
-use crate::state::{Action, Mark, SPEEDS, State};
+use crate::icon::{self, icon};
+use crate::keep;
+use crate::state::{Action, Keep, Mark, Panel, SPEEDS, State};
 use crate::widgets::{Dispatch, button, picker, thousands};
 
 /// The most stops that the timeline holds. Going to the first brings earlier ones into view.
@@ -19,13 +21,18 @@ const JUMPS: [(&str, &str); 4] =
 pub fn view(state: &State, dispatch: &Dispatch) -> Html {
     html! {
         <section class="controls" aria-label="Time">
-            { transport(state, dispatch) }
-            { timeline(state, dispatch) }
-            <div class="clock-controls">
-                <span class="clock" role="timer" aria-label="Simulated clock, UTC">{ clock(&state.playhead) }</span>
-                for (label, wait) in JUMPS {
-                    { button("button", None, label, Some(dispatch.run(format!("sim wait {wait}")))) }
-                }
+            { keep::banner(state, dispatch) }
+            <div class="control-row">
+                { scrubber(state, dispatch) }
+                { transport(state, dispatch) }
+                { timeline(state, dispatch) }
+                { futures(state, dispatch) }
+                <div class="clock-controls">
+                    <span class="clock" role="timer" aria-label="Simulated clock, UTC">{ clock(&state.playhead) }</span>
+                    for (label, wait) in JUMPS {
+                        { button("button", None, label, Some(dispatch.run(format!("sim wait {wait}")))) }
+                    }
+                </div>
             </div>
         </section>
     }
@@ -46,6 +53,48 @@ fn transport(state: &State, dispatch: &Dispatch) -> Html {
             { picker("Speed", &SPEEDS.map(|(_, name)| name.to_owned()), speed, on_speed) }
         </div>
     }
+}
+
+/// A slider over all that has been played. Arrow keys move a step, and page keys a command.
+fn scrubber(state: &State, dispatch: &Dispatch) -> Html {
+    let Playhead { place, last_place, commands, in_past, .. } = state.playhead;
+    let place = state.scrubbing_to().unwrap_or(place);
+    let oninput = dispatch.0.reform(|event: InputEvent| {
+        Action::Scrub(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u32)
+    });
+    let (dispatch, presenting) = (dispatch.clone(), state.keeping.presenting);
+    let onkeydown = move |event: KeyboardEvent| {
+        let action = match event.key().as_str() {
+            "ArrowLeft" | "ArrowDown" => Action::Back,
+            "ArrowRight" | "ArrowUp" => Action::Step,
+            "PageUp" | "PageDown" if presenting => return,
+            "PageDown" => Action::Seek(commands.saturating_sub(1)),
+            "PageUp" if in_past => Action::Seek(commands + 1),
+            _ => return,
+        };
+        event.prevent_default();
+        dispatch.send(action);
+    };
+    let (last, thousandths) = (last_place.max(1), u64::from(place) * 1_000 / u64::from(last_place.max(1)));
+    let words = format!("Command {commands} of {}", last_place / PARTS_PER_COMMAND);
+    html! {
+        <input type="range" class="scrubber" aria-label="Place in the history" aria-valuetext={words.clone()}
+            title={words} max={last.to_string()} value={place.to_string()} style={format!("--played:{thousandths}")}
+            {oninput} {onkeydown} />
+    }
+}
+
+fn futures(state: &State, dispatch: &Dispatch) -> Option<Html> {
+    let count = state.keeping.futures.len();
+    let name = plural(count as u64, "abandoned future");
+    (count > 0).then(|| {
+        html! {
+            <button type="button" class="button futures" aria-label={name.clone()} title={name}
+                onclick={keep::click(dispatch, Keep::Show(Some(Panel::Futures)))}>
+                { icon(keep::BRANCH) }{ count }
+            </button>
+        }
+    })
 }
 
 fn timeline(state: &State, dispatch: &Dispatch) -> Html {

@@ -29,6 +29,7 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
                 <Designer frame={frame.clone()} dispatch={dispatch.clone()} />
                 { table_picker(frame, &state.watch, dispatch) }
             }
+            { crate::keep::buttons(state, dispatch) }
             <button type="button" class="button square" aria-label="Switch between light and dark"
                 title="Switch between light and dark" onclick={switch_theme}>
                 { icon(icon::THEME) }

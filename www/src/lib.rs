@@ -13,6 +13,7 @@ mod header;
 mod host;
 mod icon;
 mod inspector;
+mod keep;
 mod partitioner;
 mod shared;
 mod stage;

@@ -3,6 +3,8 @@
 //! [`State::reduce`] takes an [`Action`] and returns [`Effect`]s for `app` to carry out. One
 //! request is with the engine at a time; the user's wishes queue ahead of the player's.
 
+mod keep;
+mod library;
 mod pace;
 mod recovery;
 mod showing;
@@ -13,11 +15,13 @@ mod transcript;
 use std::collections::VecDeque;
 
 use ringlab_protocol::{
-    Answer, ConsoleEvent, Frame, Journal, KeyLabel, Picture, Playhead, Reply, Request, Status, TableName,
-    Timestamp, Watch,
+    Answer, ConsoleEvent, Frame, KeyLabel, Picture, Playhead, Reply, Request, Status, TableName, Timestamp,
+    Watch,
 };
 
 use crate::shared::Shared;
+pub use keep::{Errand, Keep, Keeping, Note, Panel};
+pub use library::{Card, Library, Trouble, Write};
 use pace::{Player, Wish};
 pub use pace::{Playing, SPEEDS};
 pub use recovery::Notice;
@@ -30,8 +34,11 @@ const DEMO_SEED: u64 = 1;
 
 #[derive(Clone)]
 pub enum Action {
-    /// Starts the demo at this wall-clock time.
+    /// Starts the demo at this wall-clock time, as a new playground.
     Open(Timestamp),
+    /// Opens a share link, or its fragment, as a new playground.
+    OpenLink(String),
+    Keep(Keep),
     /// Console text, typed or clicked.
     Run(String),
     InsertRow,
@@ -51,6 +58,8 @@ pub enum Action {
     Speed(u32),
     /// Goes to just before a command, and pauses.
     Seek(u32),
+    /// Goes to the step at this `Playhead::place`, and pauses.
+    Scrub(u32),
     /// Goes to just before a command, and plays.
     Replay(u32),
     /// Goes to just after a command, and shows its sequence diagram.
@@ -74,6 +83,7 @@ pub enum Effect {
     /// Answer with [`Action::Woke`] after this many milliseconds, in place of any earlier timer.
     Wake(u32),
     Download(String, Vec<u8>),
+    Errand(Errand),
 }
 
 #[derive(Default)]
@@ -91,7 +101,8 @@ pub struct State {
     pub explaining: bool,
     /// The console takes more of the page, for wide output.
     pub wide_console: bool,
-    journal: Journal,
+    pub library: Library,
+    pub keeping: Keeping,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
     asked: Option<Request>,
@@ -102,7 +113,9 @@ pub struct State {
 impl State {
     pub fn reduce(&mut self, action: Action) -> Vec<Effect> {
         match action {
-            Action::Open(start) => self.queue.push_back(Request::OpenDemo { seed: DEMO_SEED, start }),
+            Action::Open(start) => self.open_demo(start),
+            Action::OpenLink(link) => self.open_link(link),
+            Action::Keep(action) => self.keep(action),
             Action::Run(text) => self.queue.push_back(Request::Submit(text)),
             Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
             Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
@@ -115,6 +128,11 @@ impl State {
             Action::Follow(row) => self.follow(row),
             Action::Back => self.travel(Request::Back, true),
             Action::Seek(command) => self.travel(Request::Seek { command }, true),
+            Action::Scrub(place) => {
+                // Of a drag, only the latest place matters.
+                self.queue.pop_back_if(|request| matches!(request, Request::Scrub(_)));
+                self.travel(Request::Scrub(place), true);
+            }
             Action::Replay(command) => self.travel(Request::Seek { command }, false),
             Action::Trace(command) => {
                 self.show(Picture::Sequence);
@@ -141,6 +159,7 @@ impl State {
             Action::Crashed(message) => self.recover(message),
         }
         self.send_next();
+        self.save();
         std::mem::take(&mut self.effects)
     }
 
@@ -151,7 +170,14 @@ impl State {
 
     /// Whether the engine owes an answer to anything but the ticking of the clock.
     pub fn is_waiting(&self) -> bool {
-        self.queue.iter().chain(&self.asked).any(|request| !pace::is_idle_tick(request))
+        self.keeping.reading
+            || self.queue.iter().chain(&self.asked).any(|request| !pace::is_idle_tick(request))
+    }
+
+    /// The place that the user has dragged to, until the playhead gets there.
+    pub fn scrubbing_to(&self) -> Option<u32> {
+        let last = self.queue.back().or(self.asked.as_ref())?;
+        if let Request::Scrub(place) = last { Some(*place) } else { None }
     }
 
     fn set_watch(&mut self, watch: Watch) {
@@ -201,11 +227,7 @@ impl State {
         // A seek in progress is finished first: what the user asks next is meant for where it ends.
         let seeking = self.playhead.status == Status::Seeking;
         let cancelled = self.queue.front().is_some_and(|next| matches!(next, Request::Cancel));
-        let own = if seeking && !cancelled {
-            None
-        } else {
-            self.finish_recovery().or_else(|| self.queue.pop_front())
-        };
+        let own = self.finish_recovery().or_else(|| self.queue.pop_front_if(|_| !seeking || cancelled));
         self.asked =
             own.or_else(|| self.player.next(&self.playhead, &mut self.effects).map(Request::Advance));
         self.effects.extend(self.asked.clone().map(Effect::Send));
@@ -213,7 +235,10 @@ impl State {
 
     fn receive(&mut self, reply: Reply) {
         let Some(asked) = self.asked.take() else { return };
+        let opening = self.take_opening(&asked);
         match reply.answer {
+            Some(Answer::Link(link)) => self.keeping.link = Some(Shared::new(link)),
+            Some(Answer::Refused(problem)) if let Some(held) = &opening => self.refuse_opening(held, problem),
             Some(Answer::Command(text)) => self.queue.push_front(Request::Submit(text)),
             Some(Answer::Refused(problem)) => self.notice = Some(Shared::new(Notice::Refused(problem))),
             _ if matches!(asked, Request::Submit(_)) => {
@@ -224,8 +249,8 @@ impl State {
             _ => {}
         }
         let Some(frame) = reply.frame else { return };
-        if let Some(edit) = reply.journal {
-            self.journal.apply(edit);
+        if let Some(saved) = reply.saved {
+            self.take_saved(saved, opening, &asked);
         }
         let recovering = !matches!(self.recovery, Recovery::Healthy);
         for event in reply.console {
@@ -245,7 +270,11 @@ impl State {
             self.showing.follow(None, &frame);
         }
         self.playhead = reply.playhead;
-        self.set_frame(frame);
+        self.arrive();
+        // A saved playground has yet to be played, and its first frame is of an empty cluster.
+        if !matches!(asked, Request::OpenSaved(_) | Request::OpenLink(_)) {
+            self.set_frame(frame);
+        }
     }
 
     /// A followed key belongs to one table, and a chosen node or table may have ceased to exist.

@@ -173,7 +173,13 @@ pub(super) fn is_idle_tick(request: &Request) -> bool {
 pub(super) fn leaves_step(request: &Request) -> bool {
     matches!(
         request,
-        Request::Advance(Pace::Hurry | Pace::Skip) | Request::Back | Request::Seek { .. } | Request::Cancel
+        Request::Advance(Pace::Hurry | Pace::Skip)
+            | Request::Scrub(_)
+            | Request::Recover(_)
+            | Request::Reset
+            | Request::Back
+            | Request::Seek { .. }
+            | Request::Cancel
     )
 }
 

@@ -1,6 +1,6 @@
 //! The reducer against a scripted engine: what it asks for, and when.
 
-use ringlab_protocol::{Anchor, Input, JournalEdit, Pace, Step};
+use ringlab_protocol::{Future, Pace, Saved, Step};
 
 use super::*;
 
@@ -35,10 +35,16 @@ fn advance(pace: Pace) -> Option<Request> {
     Some(Request::Advance(pace))
 }
 
+fn fresh(lines: &str) -> Action {
+    reply(Status::Idle, |reply| {
+        reply.saved = Some(Saved { fresh: true, lines: lines.into(), ..Saved::default() })
+    })
+}
+
 fn opened() -> State {
     let mut state = State::default();
     state.reduce(Action::Open(Timestamp(0)));
-    state.reduce(plain(Status::Idle));
+    state.reduce(fresh("demo\n"));
     state
 }
 
@@ -89,22 +95,21 @@ fn an_idle_clock_follows_real_time_unless_paused_or_hidden() {
 #[test]
 fn a_crash_replays_the_journal_up_to_the_fatal_command() {
     let mut state = opened();
-    let input = |text: &str| Input {
-        action: ringlab_protocol::Action::Command(text.into()),
-        anchor: Anchor::After(Timestamp(0)),
-    };
-    let inputs = vec![input("GOOD"), input("FATAL")];
     state.reduce(Action::Run("GOOD; FATAL".into()));
     state.reduce(reply(Status::Busy, |reply| {
-        reply.journal = Some(JournalEdit::Splice { keep: 0, inputs: inputs.clone() });
+        reply.saved = Some(Saved { lines: "GOOD\nFATAL\n".into(), ..Saved::default() });
         reply.console = vec![started(0, "good"), started(1, "fatal")];
         (reply.playhead.commands, reply.playhead.running) = (2, Some(1));
     }));
-    let journal = Journal { inputs, ..Journal::default() };
-    assert_eq!(asks(&mut state, Action::Crashed("boom".into())), Some(Request::Open(journal)));
-    assert_eq!(asks(&mut state, plain(Status::Idle)), Some(Request::Seek { command: 1 }));
+    let text = b"demo\nGOOD\nFATAL\n".to_vec();
+    assert_eq!(asks(&mut state, Action::Crashed("boom".into())), Some(Request::OpenSaved(text)));
+    assert_eq!(asks(&mut state, plain(Status::Seeking)), Some(Request::Seek { command: 1 }));
     assert_eq!(asks(&mut state, plain(Status::Seeking)), advance(Pace::Hurry));
-    assert_eq!(asks(&mut state, plain(Status::Idle)), Some(Request::Cancel));
+    assert_eq!(asks(&mut state, plain(Status::Busy)), Some(Request::Cancel));
+    let futures = Some(vec![Future { tip: 2, inputs: 1, first: "FATAL".into(), last: "FATAL".into() }]);
+    state.reduce(reply(Status::Idle, |reply| {
+        reply.saved = Some(Saved { edited: true, futures, ..Saved::default() })
+    }));
     assert!(
         matches!(state.notice.as_deref(), Some(Notice::Recovered { command: Some(text), .. }) if text == "FATAL")
     );
