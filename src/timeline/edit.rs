@@ -15,11 +15,15 @@ const SPARE_BYTES: usize = 32 << 20;
 impl Playground {
     pub(super) fn submit(&mut self, text: &str) -> Result<()> {
         check_size(text.len())?;
-        let commands: Vec<String> = Script::new(text).map(|command| command.text().to_owned()).collect();
+        let commands: Vec<_> = Script::new(text).collect();
         match &commands[..] {
             [] => {}
-            [only] if self.head.session.is_busy() && shell::is_fault(only) => self.interrupt(only),
-            _ => self.append(commands.into_iter().map(Action::Command).collect())?,
+            [only] if self.head.session.is_busy() && shell::is_fault(only.text()) => {
+                self.interrupt(only.written())
+            }
+            _ => self.append(
+                commands.iter().map(|command| Action::Command(command.written().to_owned())).collect(),
+            )?,
         }
         Ok(())
     }
