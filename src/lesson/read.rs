@@ -118,7 +118,7 @@ impl Reader {
         self.end_step();
         if self.lesson.title.is_empty() {
             self.fault(1, "A lesson is Markdown that starts with its title, such as: # My lesson");
-        } else if self.lesson.steps.iter().all(|step| step.parts.is_empty()) {
+        } else if self.faults.is_empty() && self.lesson.steps.iter().all(|step| step.parts.is_empty()) {
             self.fault(1, "This lesson has nothing after its title");
         }
     }

@@ -5,6 +5,7 @@ mod copy;
 mod faults;
 mod fuzz;
 mod language;
+mod lessons;
 mod modeling;
 mod placement;
 mod playhead;

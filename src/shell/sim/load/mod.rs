@@ -56,9 +56,12 @@ impl Load {
             true => Verb::ReadRow,
             false => Verb::Write,
         };
-        let total: u64 = arguments
-            .parsed("--rows")?
-            .ok_or_else(|| Error::shell("This command needs --rows, such as --rows 1000"))?;
+        let total: u64 = arguments.parsed("--rows")?.ok_or_else(|| {
+            Error::shell(format!(
+                "sim {} needs --rows, such as --rows 1000",
+                if reads { "read" } else { "load" }
+            ))
+        })?;
         let concurrency: u32 = arguments.parsed("--concurrency")?.unwrap_or(1);
         if total > MAX_ROWS || concurrency > MAX_CONCURRENCY {
             return Err(Error::limit(format!(
