@@ -5,6 +5,7 @@ mod arguments;
 pub mod complete;
 pub mod copy;
 mod cqlsh;
+mod export;
 pub mod files;
 mod help;
 mod layout;

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod copy;
+mod export;
 mod faults;
 mod fuzz;
 mod language;

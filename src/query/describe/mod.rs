@@ -17,7 +17,12 @@ use statements::Script;
 
 /// The statements that would create all the users' keyspaces again.
 pub fn schema_text(schema: &Schema) -> String {
-    let mut script = Script { schema, internals: true, text: String::new() };
+    creation_script(schema, true)
+}
+
+/// With `internals`, it also has the tables' ids and their dropped columns.
+pub fn creation_script(schema: &Schema, internals: bool) -> String {
+    let mut script = Script { schema, internals, text: String::new() };
     for keyspace in schema.keyspaces() {
         script.keyspace(keyspace);
         script.contents(keyspace);

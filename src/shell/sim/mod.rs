@@ -17,7 +17,7 @@ pub(super) use prepared::execute;
 use super::arguments::{Arguments, choice, node_named};
 use super::help::{self, Entry};
 use super::session::Work;
-use super::{CommandResult, Session, columns, nodetool, storage};
+use super::{CommandResult, Session, columns, export, nodetool, storage};
 use crate::client::{RetryPolicy, Routing};
 use crate::error::{Error, Result};
 use crate::protocol::{Timestamp, duration_words};
@@ -71,6 +71,7 @@ pub const COMMANDS: &[Entry] = &[
     ("size TABLE", "Estimate a partition's size: --rows N, COLUMN=BYTES, --growth 500/day, --measure"),
     ("set [NAME [VALUE]]", "List, print or change settings"),
     ("cancel", "Give up on the running command and those that wait"),
+    ("export cql|compose", "Save the schema and data as a script, or the topology as a Compose file"),
     ("hash", "Print a fingerprint of the cluster's state"),
     ("help", "List these commands"),
 ];
@@ -117,6 +118,7 @@ pub(super) fn run(session: &mut Session, text: &str, result: &mut CommandResult)
             session.cancel();
             String::new()
         }
+        "export" => export::run(session, &mut arguments)?,
         "hash" => arguments.finish().map(|()| format!("{:016x}", session.world.state_hash()))?,
         "help" => help::sim(),
         _ => {

@@ -1,0 +1,12 @@
+USE "Export";
+SELECT JSON * FROM natives;
+SELECT JSON * FROM "Words";
+SELECT JSON * FROM nested;
+SELECT JSON p, q, at, owner, tags, v, w FROM events;
+SELECT JSON * FROM counts;
+SELECT JSON * FROM by_city;
+SELECT JSON name FROM people WHERE age > 35;
+SELECT JSON name FROM people WHERE pets CONTAINS KEY 'cat';
+SELECT JSON ttl(v), ttl(w), ttl(owner) FROM events;
+SELECT JSON ttl(l), ttl(s), ttl(m), ttl(home) FROM nested;
+DESCRIBE KEYSPACE "Export";
