@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 import { chromium, type Page } from "@playwright/test";
 
 import { launchOptions } from "../js/chromium.ts";
+import { frames } from "./frames.ts";
 import { median, seconds } from "./measure.ts";
 import { serve } from "./site.ts";
 
@@ -124,7 +125,12 @@ async function scaling(): Promise<void> {
   );
 }
 
-const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling };
+async function animation(): Promise<void> {
+  const heading = ["Main-thread work", "Frames", "Under 8 ms", "Median, ms", "95th, ms", "Longest, ms"];
+  print(heading, await frames(browser, `${site.url}pkg/index.html`));
+}
+
+const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation };
 
 try {
   console.log(`Chromium ${browser.version()}, ${String(cpus().length)} cores of ${cpus()[0]?.model ?? "?"}\n`);

@@ -31,7 +31,10 @@ impl History {
     fn push(&mut self, point: Amplification) {
         let points = Rc::make_mut(&mut self.points);
         if points.len() >= MOST_POINTS {
-            *points = points.iter().copied().step_by(2).collect();
+            // The point whose neighbours lie closest goes, so that the whole run stays evenly covered.
+            let gap = |index: &usize| points[index + 1].flushed - points[index - 1].flushed;
+            let crowded = (1..points.len() - 1).min_by_key(gap).unwrap_or(0);
+            points.remove(crowded);
         }
         points.push(point);
     }

@@ -20,7 +20,11 @@ for (const colorScheme of ["light", "dark"] as const) {
     await lab.stepUntil(page.getByRole("button", { name: /^Drop the delete/ }));
     expect(await violations(page)).toEqual([]);
 
-    await lab.button("Trace").click();
+    for (const view of ["Load", "By partitioner", "Trace"]) {
+      await lab.button(view).click();
+      await lab.answered();
+      if (view !== "Trace") expect(await violations(page)).toEqual([]);
+    }
     await lab.button("6 nodes · Murmur3").click();
     expect(await violations(page)).toEqual([]);
   });
@@ -52,6 +56,25 @@ test("with reduced motion nothing moves, and every fact is still drawn", async (
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
   await expect(page.locator(".token-card")).toBeVisible();
   await expect(page.locator(".role", { hasText: "replica" })).toHaveCount(3);
+});
+
+test("an idle or hidden page asks for no animation frames", async ({ lab, page }) => {
+  await lab.button("Line").click();
+  await expect(page.locator(".axis-label")).toHaveCount(2);
+  await lab.run("sim stop node5\nDELETE FROM users WHERE name = 'Leon';");
+  await lab.button("Pause").focus();
+  await expect.poll(() => page.evaluate(() => document.getAnimations().filter((it) => it.playState === "running").length)).toBe(0);
+  // Playwright's own waiting uses frames, so the page does the counting and the waiting.
+  const frames = (hidden: boolean) =>
+    page.evaluate(async (hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+      let asked = 0;
+      window.requestAnimationFrame = () => ++asked;
+      await new Promise((done) => setTimeout(done, 1100));
+      return asked + document.getAnimations().filter((it) => it.playState === "running").length;
+    }, hidden);
+  expect([await frames(false), await frames(true)]).toEqual([0, 0]);
 });
 
 for (const width of [360, 640, 1280]) {

@@ -1,5 +1,6 @@
 //! Small parts that every pane uses.
 
+use ringlab_protocol::storage::size_words;
 pub use ringlab_protocol::thousands;
 use ringlab_protocol::{ClusterView, Membership, NodeId, NodeView};
 use web_sys::HtmlSelectElement;
@@ -69,6 +70,13 @@ pub fn picker(name: &'static str, options: &[String], chosen: usize, on_pick: Ca
             { icon(icon::CHEVRON) }
         </span>
     }
+}
+
+/// "94 B", "1.5 KiB" or "540 KiB".
+pub fn size(bytes: u64) -> String {
+    let unit = 1 << (bytes.max(1).ilog2() / 10 * 10);
+    let rounded = if bytes / unit >= 100 { (bytes + unit / 2) / unit * unit } else { bytes };
+    size_words(rounded).replace("bytes", "B")
 }
 
 /// "16.7%" for a share from 0 to 1.

@@ -33,7 +33,7 @@ pub fn view(scene: &Scene, chip: &Chip, journey: Journey) -> Html {
         _ if chip.superseded => ("hidden", chip.tombstone.map(|_| icon::TOMBSTONE), None),
         _ if chip.tombstone.is_some() && chip.rows == 0 => ("tombstone", Some(icon::TOMBSTONE), None),
         Some(..=0) => ("expired", Some(icon::TOMBSTONE), Some("expired".to_owned())),
-        Some(seconds) => ("expiring", Some(icon::CLOCK), Some(short_time(seconds))),
+        Some(seconds) => ("expiring", Some(icon::CLOCK), Some(format!("ttl {}", short_time(seconds)))),
         None => ("live", None, (chip.rows > 1).then(|| format!("×{}", thousands(chip.rows.into())))),
     };
     let buried = chip.tombstone.is_some() && chip.rows > 0 && !chip.superseded;

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use ringlab_protocol::storage::{DiskView, Source, size_words};
+use ringlab_protocol::storage::{DiskView, Source};
 use ringlab_protocol::{Seconds, Timestamp, duration_words};
 use yew::prelude::*;
 
 use crate::icon::icon;
+pub use crate::widgets::size;
 use crate::widgets::{percent, thousands};
 
 pub const LINK: &str = "M6.5 9.5l3-3M7.5 4.5l1-1a2.8 2.8 0 0 1 4 4l-1 1M8.5 11.5l-1 1a2.8 2.8 0 0 1-4-4l1-1";
@@ -58,11 +59,6 @@ pub fn tallied(class: &'static str, number: u64, noun: &str, verb: &str) -> Html
 /// "12,345 rows".
 pub fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
-}
-
-/// "94 B" or "1.5 KiB".
-pub fn size(bytes: u64) -> String {
-    size_words(bytes).replace("bytes", "B")
 }
 
 pub fn share(part: u64, whole: u64) -> f64 {

@@ -57,10 +57,9 @@ pub fn view(scene: &Scene) -> Html {
     let (serial, millis) = scene.showing.read_step.unwrap_or((0, UNPACED_MILLIS));
     let groups = grouped(&report.files);
     let beat = millis / (groups.len() as u32 + 2);
-    let subject = report
-        .key
-        .as_ref()
-        .map_or("A scan of a range of tokens.".to_owned(), |key| format!("A read of {}.", key.text));
+    let subject = report.key.as_ref().map_or("A scan of a range of tokens.".to_owned(), |key| {
+        format!("A read of partition {}.", key.text)
+    });
     let probes =
         groups.iter().enumerate().map(|(index, (file, alike))| probe(scene, report, file, *alike, index + 1));
     let gates = GATES.iter().map(|name| span("", name));

@@ -221,7 +221,7 @@ impl Blocks<'_> {
                 title={format!("{name}, {}{}", size(file.bytes), expiry.unwrap_or_default())}
                 data-motion={self.moving.then(|| format!("slab/{name}"))}
                 data-exit={self.moving.then_some("")}>
-                <span class="slab-name">{ sign.map(icon) }{ &name }</span>
+                <span class="slab-name" data-long={(name.len() > 5).then_some("")}>{ sign.map(icon) }{ span("slab-format", "nb-") }{ name.trim_start_matches("nb-") }</span>
             </span>
         }
     }

@@ -208,21 +208,26 @@ fn buried(scene: &Scene, tombstone: &TombstoneView) -> Html {
     }
     let mut layers: Vec<Html> = (layers.into_iter())
         .map(|(source, remains)| {
-            layer(&format!("hidden in {}", source_name(source)), block("chips", remains))
+            layer(
+                html! { <>{ "hidden in " }{ span("unbroken", &source_name(source)) }</> },
+                block("chips", remains),
+            )
         })
         .collect();
     if layers.is_empty() {
-        layers
-            .push(layer("nothing here", note("It hides nothing on this node, but may on another replica.")));
+        layers.push(layer(
+            "nothing here".into(),
+            note("It hides nothing on this node, but may on another replica."),
+        ));
     }
     if tombstone.version.content == Content::Tombstone(TombstoneKind::Partition) {
-        layers.extend(keepers(scene, &tombstone.key).map(|text| layer("in a snapshot", text)));
+        layers.extend(keepers(scene, &tombstone.key).map(|text| layer("in a snapshot".into(), text)));
     }
     block("buried", layers)
 }
 
-fn layer(name: &str, contents: Html) -> Html {
-    block("layer", [span("layer-name", name), contents])
+fn layer(name: Html, contents: Html) -> Html {
+    block("layer", [html! { <span class="layer-name">{ name }</span> }, contents])
 }
 
 /// The snapshots with rows of a partition in a file that is no longer live. No delete reaches those.

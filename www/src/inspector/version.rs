@@ -18,35 +18,25 @@ pub struct Line<'a> {
 pub fn lines(partition: &PartitionView) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = Vec::new();
     for row in &partition.rows {
-        let label = scope_label(&row.scope);
+        let label = row_label(&row.scope);
         match lines.last_mut() {
             Some(line) if label.is_empty() && line.label.is_empty() => {
                 line.versions.extend(&row.versions);
                 line.omitted += row.omitted;
             }
-            _ => lines.push(Line {
-                label: label.to_owned(),
-                versions: row.versions.iter().collect(),
-                omitted: row.omitted,
-            }),
+            _ => lines.push(Line { label, versions: row.versions.iter().collect(), omitted: row.omitted }),
         }
     }
     lines
-}
-
-fn scope_label(scope: &Scope) -> &str {
-    match scope {
-        Scope::Partition => "",
-        Scope::Static => "static",
-        Scope::Range(label) | Scope::Row(label) => label,
-    }
 }
 
 /// Such as "row 3", where the clustering values alone would not say what they are.
 pub fn row_label(scope: &Scope) -> String {
     match scope {
         Scope::Row(values) if !values.is_empty() => format!("row {values}"),
-        _ => scope_label(scope).to_owned(),
+        Scope::Range(label) | Scope::Row(label) => label.clone(),
+        Scope::Static => "static".to_owned(),
+        Scope::Partition => String::new(),
     }
 }
 

@@ -41,7 +41,7 @@ fn following(state: &State) -> Option<Caption> {
     let (key, replicas) = state.frame.as_ref().filter(|_| at_rest)?.cluster.followed.as_ref()?;
     let names: Vec<_> = replicas.iter().map(ToString::to_string).collect();
     Some(Caption {
-        headline: format!("{} belongs on {}.", shortened(&key.text, 40), names.join(", ")),
+        headline: format!("Partition {} belongs on {}.", shortened(&key.text, 40), names.join(", ")),
         detail: format!(
             "Its token is {}. Select one of those nodes to see its copy.",
             shortened(&key.token, 40)

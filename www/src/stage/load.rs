@@ -1,13 +1,12 @@
 //! Requests and data by node, with the hot spots marked.
 
-use ringlab_protocol::storage::size_words;
 use ringlab_protocol::{ClusterView, NodeView};
 use yew::prelude::*;
 
 use super::bars::{self, Bar, times};
 use super::picture::Scene;
 use crate::icon::{self, icon};
-use crate::widgets::{button, members, percent, thousands};
+use crate::widgets::{button, members, percent, size, thousands};
 
 /// A node is hot at this many times its datacenter's average.
 const HOT: f64 = 1.3;
@@ -45,7 +44,7 @@ pub fn view(scene: &Scene) -> Html {
         <>
             { verdict(cluster) }
             { chart("Reads and writes served", REQUESTS, FEWEST_REQUESTS, thousands) }
-            { chart(&format!("Data of {table}"), BYTES, FEWEST_BYTES, |bytes| size_words(bytes).replace("bytes", "B")) }
+            { chart(&format!("Data of {table}"), BYTES, FEWEST_BYTES, size) }
             { chart("Share of the ring, with copies", SHARE, 0.0, |share| percent(share as f64 / 1e6)) }
             <div class="moves">
                 { load_button(scene, "Write 5,000 evenly", "") }

@@ -1,0 +1,91 @@
+/** How much of each frame the page's main thread uses while it animates, from Chromium's own trace. */
+
+import type { Browser, Page } from "@playwright/test";
+
+import { keyspace } from "./measure.ts";
+
+const FRAME_MICROS = 1e6 / 60;
+const BUDGET_MILLIS = 8;
+const TABLE = `${keyspace(3)} CONSISTENCY QUORUM; CREATE TABLE t (k int, c int, v text, PRIMARY KEY (k, c));`;
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  ts: number;
+  dur?: number;
+  /** Processor time, which other programs on the machine do not add to. */
+  tdur?: number;
+  args?: { name?: string };
+}
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click({ force: true });
+const idle = (page: Page) => page.waitForSelector(".ringlab[data-busy=false]", { timeout: 600_000 });
+
+async function submit(page: Page, text: string): Promise<void> {
+  await page.getByRole("textbox", { name: "Console input" }).fill(text);
+  await press(page, "Run");
+}
+
+/** Milliseconds of main-thread work in each sixtieth of a second that had any, least first. */
+async function workByFrame(browser: Browser, page: Page, act: () => Promise<unknown>): Promise<number[]> {
+  await browser.startTracing(page, { categories: ["toplevel"] });
+  await act();
+  const { traceEvents } = JSON.parse((await browser.stopTracing()).toString()) as { traceEvents: TraceEvent[] };
+  const mains = traceEvents.filter(({ args }) => args?.name === "CrRendererMain");
+  const frames = new Map<number, number>();
+  for (const { name, pid, tid, ts, dur, tdur } of traceEvents) {
+    if (name !== "ThreadControllerImpl::RunTask" || !mains.some((main) => main.pid === pid && main.tid === tid)) continue;
+    const frame = Math.floor(ts / FRAME_MICROS);
+    frames.set(frame, (frames.get(frame) ?? 0) + (tdur ?? dur ?? 0) / 1000);
+  }
+  if (frames.size === 0) throw new Error("the trace has no main-thread tasks");
+  return [...frames.values()].toSorted((a, b) => a - b);
+}
+
+/** Playwright's own waiting would be work on the main thread, so the page says when it is done. */
+async function play(page: Page, text: string): Promise<void> {
+  await submit(page, text);
+  await page.evaluate(`new Promise((done) => {
+    const root = document.querySelector(".ringlab");
+    new MutationObserver(() => root.dataset.busy === "false" && done()).observe(root, { attributeFilter: ["data-busy"] });
+  })`);
+}
+
+async function requests(page: Page): Promise<void> {
+  await play(page, "INSERT INTO t (k, c, v) VALUES (7, 7, 'seven');");
+  await play(page, "SELECT * FROM t WHERE k = 7;");
+}
+
+async function unrolling(page: Page): Promise<void> {
+  for (const view of ["Line", "Ring"]) {
+    await press(page, view);
+    await page.waitForTimeout(1200);
+  }
+}
+
+const LARGE_RING = `sim cluster --nodes 48 --tokens 256\n${TABLE}\nsim load t --rows 10000`;
+const CASES: [string, string, (page: Page) => Promise<void>][] = [
+  ["A write and a read, 48 nodes of 256 tokens", LARGE_RING, requests],
+  ["Unrolling that ring, and back", LARGE_RING, unrolling],
+  ["A write and a read, 1,000,000 rows", `sim cluster --nodes 3\n${TABLE}\nsim load t --rows 1000000`, requests],
+];
+
+/** A row of cells for each case. */
+export async function frames(browser: Browser, url: string): Promise<string[][]> {
+  const rows = [];
+  for (const [name, setup, act] of CASES) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    await page.goto(url);
+    await idle(page);
+    await submit(page, setup);
+    await press(page, "Skip");
+    await idle(page);
+    const work = await workByFrame(browser, page, () => act(page));
+    await page.close();
+    const at = (part: number) => (work[Math.ceil(work.length * part) - 1] ?? NaN).toFixed(1);
+    const within = work.filter((millis) => millis < BUDGET_MILLIS).length / work.length;
+    rows.push([name, String(work.length), `${(100 * within).toFixed(1)}%`, at(0.5), at(0.95), at(1)]);
+  }
+  return rows;
+}
