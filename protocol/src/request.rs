@@ -17,6 +17,8 @@ pub enum Request {
         seed: u64,
         start: Timestamp,
     },
+    /// Starts an empty cluster, as a script without the page has.
+    OpenEmpty,
     /// Loads a journal with the playhead at its start. `Seek` or `Advance` plays it.
     Open(Journal),
     /// Opens the text of a file or of the browser's storage, and seeks the place where it stood.

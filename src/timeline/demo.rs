@@ -43,6 +43,11 @@ pub fn journal(seed: u64, start: Timestamp) -> Journal {
     }
 }
 
+pub fn empty() -> Journal {
+    let crate::shell::Options { seed, start, .. } = Default::default();
+    Journal { inputs: Vec::new(), ..journal(seed, start) }
+}
+
 pub fn welcome() -> Step {
     let caption = Caption {
         headline: "This is a running Cassandra cluster, simulated in your browser.".to_owned(),

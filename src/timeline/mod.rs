@@ -103,6 +103,7 @@ impl Playground {
                 self.head.step = Some(demo::welcome());
                 self.reply.step.clone_from(&self.head.step);
             }
+            Request::OpenEmpty => self.replace(demo::empty())?,
             Request::Open(journal) => self.replace(journal)?,
             Request::OpenSaved(bytes) => self.resume(format::read(&bytes)?)?,
             Request::OpenLink(text) => self.resume(link::read(&text)?)?,

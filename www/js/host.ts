@@ -2,6 +2,7 @@
 
 import { Editor, type EditorHooks } from "./editor.ts";
 import { figures, picture } from "./figure.ts";
+import { type Bookmarks, fetchFromAddress } from "./lessons.ts";
 import type { Shelf } from "./shelf.ts";
 import type { Site } from "./site.ts";
 import type { WorkerReply, WorkerStart } from "./worker.ts";
@@ -14,6 +15,8 @@ interface Call {
 export class Host {
   /** Where playgrounds are saved. Without one, nothing is stored. */
   shelf: Shelf | undefined;
+  /** Where progress in lessons is saved, likewise. */
+  bookmarks: Bookmarks | undefined;
   readonly #site: Site;
   #worker: Promise<Worker> | undefined;
   /** The calls that await a reply, oldest first. */
@@ -33,6 +36,11 @@ export class Host {
       (error: unknown) => this.#crash(String(error)),
     );
     return new Promise((resolve, reject) => this.#calls.push({ resolve, reject }));
+  }
+
+  /** `place` is a file of the course if it `isOwn`, and otherwise an address. */
+  async fetchLesson(place: string, isOwn: boolean): Promise<ArrayBuffer> {
+    return isOwn ? (await this.#site.fetch(`lessons/${place}`)).arrayBuffer() : fetchFromAddress(place);
   }
 
   download(name: string, bytes: Uint8Array): void {

@@ -3,6 +3,7 @@
 import { mount } from "#wasm/page";
 
 import { Host } from "./host.ts";
+import { Bookmarks } from "./lessons.ts";
 import { Shelf } from "./shelf.ts";
 import type { Site } from "./site.ts";
 
@@ -10,6 +11,7 @@ import type { Site } from "./site.ts";
 export async function startPage(site: Site): Promise<void> {
   const host = new Host(site);
   host.shelf = new Shelf();
+  host.bookmarks = new Bookmarks();
   await site.page;
   mount(document.body, host);
   await site.engine;

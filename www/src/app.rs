@@ -10,7 +10,7 @@ use crate::host::Host;
 use crate::inspector::Inspector;
 use crate::state::{Action, Effect, State};
 use crate::widgets::Dispatch;
-use crate::{console, controls, header, keep, stage};
+use crate::{console, controls, header, keep, lesson, stage};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -35,7 +35,8 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let dispatch = Dispatch(context.link().callback(|action| action));
         let links = keep::connect(&context.props().host, &dispatch);
-        dispatch.send(keep::first_action(&context.props().host));
+        let host = &context.props().host;
+        dispatch.send(lesson::in_address(host).unwrap_or_else(|| keep::first_action(host)));
         let visibility = web_sys::window().and_then(|window| window.document()).map(|document| {
             let (dispatch, page) = (dispatch.clone(), document.clone());
             dispatch.send(Action::Hidden(page.hidden()));
@@ -74,12 +75,14 @@ impl Component for App {
                     { header::view(state, dispatch, &self.root) }
                     { keep::presenter(state, dispatch, &self.root) }
                     <main class="panes" data-base={state.showing.base.name()}>
+                        { lesson::view(state, dispatch, &self.editor) }
                         { console::view(state, dispatch, &self.editor) }
                         { stage::view(state, dispatch, &self.overlay) }
                         <section class="side" aria-label="Inside a node">{ self.inspector() }</section>
                     </main>
                     { controls::view(state, dispatch) }
                 </div>
+                { lesson::index(state, dispatch) }
                 { keep::dialog(state, dispatch, &context.props().host, &self.root) }
             </div>
         }
@@ -103,6 +106,7 @@ impl App {
                 let ring = move || dispatch.send(Action::Woke((Date::now() - set) as i64 * 1_000));
                 self.timer = Some(Timeout::new(millis, ring));
             }
+            Effect::Chore(chore) => lesson::perform(chore, host, &dispatch),
             Effect::Download(name, bytes) => host.download(&name, &bytes),
             Effect::Errand(errand) => keep::perform(errand, host, dispatch),
         }

@@ -61,7 +61,7 @@ fn spot(text: &str, span: Span) -> Option<Range<usize>> {
     text.get(range.clone()).map(|_| range)
 }
 
-fn command_text(text: &str, spot: Option<Range<usize>>) -> Html {
+pub fn command_text(text: &str, spot: Option<Range<usize>>) -> Html {
     let pieces = highlight::pieces(text);
     let coloured = |part: Range<usize>| {
         let mut nodes = Vec::new();

@@ -13,6 +13,7 @@ use yew::prelude::*;
 use crate::icon::{self, icon};
 use crate::state::{Action, Notice, State};
 use crate::widgets::{Dispatch, button, datacenters, members, picker, thousands};
+pub use entry::command_text;
 use entry::{EntryView, Progress};
 pub use hooks::EditorHooks;
 pub use input::EditorSlot;

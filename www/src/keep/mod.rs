@@ -16,7 +16,7 @@ use crate::host::Host;
 use crate::icon::{self, icon};
 use crate::state::{Action, Keep, Panel, State};
 use crate::widgets::Dispatch;
-use modal::Modal;
+pub use modal::Modal;
 
 pub const FOLDER: &str = "M2 4h4l1.5 1.5H14V13H2z";
 pub const SHARE: &str = "M8 10V2M5 5l3-3 3 3M3 8.5V14h10V8.5";
@@ -71,7 +71,8 @@ pub fn dialog(state: &State, dispatch: &Dispatch, host: &Host, root: &NodeRef) -
         Panel::Qr => ("Open this cluster", "for-the-room", share::for_the_room(state)),
         tab => ("Share", "", share::view(tab, state, dispatch, host, root)),
     };
-    Some(html! { <Modal {title} {class} dispatch={dispatch.clone()}>{ body }</Modal> })
+    let close = dispatch.0.reform(|()| Action::Keep(Keep::Show(None)));
+    Some(html! { <Modal {title} {class} {close}>{ body }</Modal> })
 }
 
 /// A line of a list: what it is, and what can be done with it.

@@ -4,8 +4,6 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::icon::{self, icon};
-use crate::state::{Action, Keep};
-use crate::widgets::Dispatch;
 
 #[wasm_bindgen]
 extern "C" {
@@ -20,7 +18,7 @@ extern "C" {
 pub struct Props {
     pub title: &'static str,
     pub class: &'static str,
-    pub dispatch: Dispatch,
+    pub close: Callback<()>,
     pub children: Html,
 }
 
@@ -50,8 +48,7 @@ impl Component for Modal {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let Props { title, class, dispatch, children } = context.props();
-        let close = dispatch.0.reform(|()| Action::Keep(Keep::Show(None)));
+        let Props { title, class, close, children } = context.props();
         html! {
             <dialog class={classes!("keep-dialog", *class)} aria-label={*title} closedby="any" ref={&self.0}
                 onclose={close.reform(|_| ())}>

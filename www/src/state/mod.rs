@@ -3,6 +3,7 @@
 //! [`State::reduce`] takes an [`Action`] and returns [`Effect`]s for `app` to carry out. One
 //! request is with the engine at a time; the user's wishes queue ahead of the player's.
 
+mod course;
 mod keep;
 mod library;
 mod pace;
@@ -20,6 +21,7 @@ use ringlab_protocol::{
 };
 
 use crate::shared::Shared;
+pub use course::{Chore, Course, Listing, Phase, Progress, Sitting, Study};
 pub use keep::{Errand, Keep, Keeping, Note, Panel};
 pub use library::{Card, Library, Trouble, Write};
 use pace::{Player, Wish};
@@ -39,6 +41,8 @@ pub enum Action {
     /// Opens a share link, or its fragment, as a new playground.
     OpenLink(String),
     Keep(Keep),
+    /// `Study::Open` opens a lesson.
+    Study(Study),
     /// Console text, typed or clicked.
     Run(String),
     InsertRow,
@@ -84,6 +88,7 @@ pub enum Effect {
     Wake(u32),
     Download(String, Vec<u8>),
     Errand(Errand),
+    Chore(Chore),
 }
 
 #[derive(Default)]
@@ -103,6 +108,7 @@ pub struct State {
     pub wide_console: bool,
     pub library: Library,
     pub keeping: Keeping,
+    pub course: Course,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
     asked: Option<Request>,
@@ -116,6 +122,7 @@ impl State {
             Action::Open(start) => self.open_demo(start),
             Action::OpenLink(link) => self.open_link(link),
             Action::Keep(action) => self.keep(action),
+            Action::Study(action) => self.study(action),
             Action::Run(text) => self.queue.push_back(Request::Submit(text)),
             Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
             Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
@@ -158,6 +165,7 @@ impl State {
             Action::Replied(reply) => self.receive(*reply),
             Action::Crashed(message) => self.recover(message),
         }
+        self.study_on();
         self.send_next();
         self.save();
         std::mem::take(&mut self.effects)
@@ -171,6 +179,7 @@ impl State {
     /// Whether the engine owes an answer to anything but the ticking of the clock.
     pub fn is_waiting(&self) -> bool {
         self.keeping.reading
+            || self.course.is_working()
             || self.queue.iter().chain(&self.asked).any(|request| !pace::is_idle_tick(request))
     }
 
@@ -233,8 +242,9 @@ impl State {
         self.effects.extend(self.asked.clone().map(Effect::Send));
     }
 
-    fn receive(&mut self, reply: Reply) {
+    fn receive(&mut self, mut reply: Reply) {
         let Some(asked) = self.asked.take() else { return };
+        self.course_hears(&asked, &mut reply);
         let opening = self.take_opening(&asked);
         match reply.answer {
             Some(Answer::Link(link)) => self.keeping.link = Some(Shared::new(link)),

@@ -58,6 +58,8 @@ pub struct Player {
     pub paused: bool,
     /// In percent.
     pub speed: u32,
+    /// An idle cluster's clock does not follow the real one.
+    pub clock_stopped: bool,
     hidden: bool,
     wish: Wish,
     timer: Timer,
@@ -71,6 +73,7 @@ impl Default for Player {
         Self {
             paused: false,
             speed: 100,
+            clock_stopped: false,
             hidden: false,
             wish: Wish::Nothing,
             timer: Timer::Off,
@@ -150,7 +153,7 @@ impl Player {
             _ if self.paused => None,
             Timer::Step => None,
             _ if more => Some(Pace::Step),
-            _ if self.hidden => None,
+            _ if self.hidden || self.clock_stopped => None,
             Timer::Idle => None,
             Timer::Rang(micros) => {
                 self.timer = Timer::Off;
