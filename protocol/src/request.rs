@@ -68,6 +68,8 @@ pub enum Request {
     /// An INSERT of a fresh row into the watched table, to `Submit`. The answer is `Answer::Command`.
     SuggestInsert,
     Lesson(LessonRequest),
+    /// Asks the modeling lab. The answer is `Answer::Model`.
+    Model(Box<crate::modeling::Question>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,6 +123,7 @@ pub enum Answer {
     Command(String),
     Link(Link),
     Lesson(LessonAnswer),
+    Model(Result<Box<crate::modeling::Report>, Problem>),
     /// The request was refused, and changed nothing.
     Refused(Problem),
 }

@@ -144,6 +144,10 @@ impl Playground {
             }
             Request::Lesson(request) => Answer::Lesson(crate::lesson::answer(request, session)),
             Request::Link { base } => Answer::Link(link::write(&self.history, self.place, &base)),
+            Request::Model(question) => {
+                let report = shell::lab_report(session, &question, view::watched_table(session, &self.watch));
+                Answer::Model(report.map(Box::new).map_err(Error::into_problem))
+            }
             Request::IsRunnable(text) => {
                 Answer::Runnable(Script::new(&text).last().is_some_and(|last| last.terminated))
             }

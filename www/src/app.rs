@@ -79,6 +79,7 @@ impl Component for App {
                         { console::view(state, dispatch, &self.editor) }
                         { stage::view(state, dispatch, &self.overlay) }
                         <section class="side" aria-label="Inside a node">{ self.inspector() }</section>
+                        if state.lab.open { { crate::lab::view(state, dispatch) } }
                     </main>
                     { controls::view(state, dispatch) }
                 </div>

@@ -26,6 +26,7 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
             </h1>
             <p class="tagline">{ "Apache Cassandra, simulated in this tab" }</p>
             { crate::lesson::opener(dispatch) }
+            { crate::lab::opener(state, dispatch) }
             if let Some(frame) = &state.frame {
                 <Designer frame={frame.clone()} dispatch={dispatch.clone()} />
                 { table_picker(frame, &state.watch, dispatch) }

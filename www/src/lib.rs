@@ -14,6 +14,7 @@ mod host;
 mod icon;
 mod inspector;
 mod keep;
+mod lab;
 mod lesson;
 mod partitioner;
 mod shared;

@@ -1,7 +1,7 @@
 //! The console: the log of commands and outcomes, the buttons that type for you, and the editor.
 
 mod entry;
-mod highlight;
+pub mod highlight;
 mod hooks;
 mod input;
 mod log;

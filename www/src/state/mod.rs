@@ -5,6 +5,7 @@
 
 mod course;
 mod keep;
+mod lab;
 mod library;
 mod pace;
 mod recovery;
@@ -23,6 +24,7 @@ use ringlab_protocol::{
 use crate::shared::Shared;
 pub use course::{Chore, Course, Listing, Phase, Progress, Sitting, Study};
 pub use keep::{Errand, Keep, Keeping, Note, Panel};
+pub use lab::{Lab, LabAction, Tab};
 pub use library::{Card, Library, Trouble, Write};
 use pace::{Player, Wish};
 pub use pace::{Playing, SPEEDS};
@@ -41,6 +43,7 @@ pub enum Action {
     /// Opens a share link, or its fragment, as a new playground.
     OpenLink(String),
     Keep(Keep),
+    Lab(LabAction),
     /// `Study::Open` opens a lesson.
     Study(Study),
     /// Console text, typed or clicked.
@@ -109,6 +112,7 @@ pub struct State {
     pub library: Library,
     pub keeping: Keeping,
     pub course: Course,
+    pub lab: Lab,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
     asked: Option<Request>,
@@ -123,6 +127,7 @@ impl State {
             Action::OpenLink(link) => self.open_link(link),
             Action::Keep(action) => self.keep(action),
             Action::Study(action) => self.study(action),
+            Action::Lab(action) => self.lab.reduce(action),
             Action::Run(text) => self.queue.push_back(Request::Submit(text)),
             Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
             Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
@@ -200,6 +205,7 @@ impl State {
 
     /// Some pictures need views that the engine makes only on request.
     fn show(&mut self, picture: Picture) {
+        self.lab.open = false;
         self.showing.choose(picture);
         let mut watch = Watch::clone(&self.watch);
         watch.spreads = picture == Picture::Partitioners;
@@ -237,6 +243,7 @@ impl State {
         let seeking = self.playhead.status == Status::Seeking;
         let cancelled = self.queue.front().is_some_and(|next| matches!(next, Request::Cancel));
         let own = self.finish_recovery().or_else(|| self.queue.pop_front_if(|_| !seeking || cancelled));
+        let own = own.or_else(|| self.lab.request(&self.playhead));
         self.asked =
             own.or_else(|| self.player.next(&self.playhead, &mut self.effects).map(Request::Advance));
         self.effects.extend(self.asked.clone().map(Effect::Send));
@@ -249,12 +256,14 @@ impl State {
         match reply.answer {
             Some(Answer::Link(link)) => self.keeping.link = Some(Shared::new(link)),
             Some(Answer::Refused(problem)) if let Some(held) = &opening => self.refuse_opening(held, problem),
+            Some(Answer::Model(report)) => self.lab.receive(report),
             Some(Answer::Command(text)) => self.queue.push_front(Request::Submit(text)),
             Some(Answer::Refused(problem)) => self.notice = Some(Shared::new(Notice::Refused(problem))),
             _ if matches!(asked, Request::Submit(_)) => {
                 self.notice = None;
                 self.explaining = false;
-                self.player.wish(Wish::Hurry);
+                // The lab hides the ring, so there is nothing to animate.
+                self.player.wish(if self.lab.open { Wish::Skip } else { Wish::Hurry });
             }
             _ => {}
         }
@@ -279,6 +288,7 @@ impl State {
             self.playing = None;
             self.showing.follow(None, &frame);
         }
+        self.lab.stale |= !pace::is_idle_tick(&asked) && reply.playhead.running.is_none();
         self.playhead = reply.playhead;
         self.arrive();
         // A saved playground has yet to be played, and its first frame is of an empty cluster.
