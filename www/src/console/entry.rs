@@ -50,8 +50,8 @@ pub fn EntryView(props: &Props) -> Html {
 }
 
 fn status(progress: &Progress) -> Html {
-    let replies = progress.replies.map(|(got, needed)| format!(" · {got} of {needed} replies needed"));
-    let state = if progress.paused { "paused: press Play or Step" } else { "running" };
+    let replies = progress.replies.map(|(got, needed)| format!(" · {got} of {needed} replies"));
+    let state = if progress.paused { "paused: press Play" } else { "running" };
     html! { <p class="entry-foot">{ state }{ replies }</p> }
 }
 

@@ -57,7 +57,7 @@ impl Tokens {
 
     /// The stretches that `next` gives to another node, each with its new owner.
     pub fn moving_to<'a>(&'a self, next: &'a Self) -> impl Iterator<Item = (f64, f64, NodeId)> {
-        self.0.iter().chain(&next.0).filter_map(|&(end, _)| {
+        self.0.iter().chain(&next.0).take_while(|_| next.count() > 0).filter_map(|&(end, _)| {
             let ((old_start, _, old), (new_start, _, new)) = (self.range_at(end)?, next.range_at(end)?);
             let span = clockwise(old_start, end).min(clockwise(new_start, end));
             (old != new).then_some((end - span, span, new))
@@ -236,7 +236,7 @@ fn circles(count: usize, size: Point) -> (Vec<Track>, Point) {
         let centre = size * 0.5;
         return (vec![circle(centre, (size.x - 24.0).min(size.y - size.y / 30.0))], centre);
     }
-    let headroom = if count == 2 { HEADROOM / 2.0 } else { HEADROOM };
+    let headroom = if count == 2 { HEADROOM * 0.75 } else { HEADROOM };
     let room = point(size.x, size.y - headroom - 30.0);
     if count == 2 {
         let cell = (room.x + room.y - (2.0 * room.x * room.y).sqrt()).min(room.x).min(room.y);

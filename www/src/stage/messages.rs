@@ -14,6 +14,7 @@ use crate::state::Action;
 
 /// A wide batch can have hundreds in flight; more pills than this would hide the ring.
 const MOST_PILLS: usize = 36;
+const MOST_WORDS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
@@ -85,39 +86,44 @@ pub fn pills(scene: &Scene, mut placer: Placer) -> Html {
     const RESTS: [u32; 6] = [54, 38, 70, 26, 82, 62];
     const SIZE: Point = point(88.0, 26.0);
 
-    let pills = travellers(scene).into_iter().map(|(message, fate)| {
+    let travellers = travellers(scene);
+    let pills = travellers.iter().enumerate().map(|(index, &(message, fate))| {
+        // In a swarm, only the first of each kind has words.
+        let brief = travellers.len() > MOST_WORDS
+            && travellers[..index].iter().any(|(other, alike)| (other.verb, *alike) == (message.verb, fate));
+        let size = if brief { point(SIZE.y, SIZE.y) } else { SIZE };
         let route = Route::new(&scene.layout, message.from, message.to);
         let at = |percent: u32| route.at(f64::from(percent) / 100.0);
         let rest = RESTS
             .into_iter()
-            .min_by_key(|rest| placer.covered(at(*rest), SIZE) as u32 / 300)
+            .min_by_key(|rest| placer.covered(at(*rest), size) as u32 / 150)
             .unwrap_or_default();
         if fate != Fate::Delivered {
-            placer.take(at(rest), SIZE);
+            placer.take(at(rest), size);
         }
         html! {
             <g key={key(scene, message, fate)} class={classes!("traveller", motion(scene, message, fate))}
                 style={format!("offset-path:path('{}');--rest:{rest}%", route.line())}>
-                { pill(scene, message, fate) }
+                { pill(scene, message, fate, brief) }
             </g>
         }
     });
     pills.collect()
 }
 
-fn pill(scene: &Scene, message: &MessageView, fate: Fate) -> Html {
+fn pill(scene: &Scene, message: &MessageView, fate: Fate, brief: bool) -> Html {
     let verb = message.verb.label();
     let (picture, words) = match fate {
         Fate::Lost(LossReason::Dropped) => (icon::CROSS, format!("{verb} dropped")),
         Fate::Lost(_) => (icon::CROSS, format!("{verb} lost")),
         _ => (look(message.verb).1, verb.to_owned()),
     };
-    let width = text_width(&words, 13.5) + 40.0;
+    let width = if brief { 32.0 } else { text_width(&words, 13.5) + 40.0 };
     let shape = html! {
         <>
             { plate(point(width, 26.0), 13.0) }
             { glyph(picture, point(16.0 - width / 2.0, 0.0)) }
-            { text("pill-label", point(9.0, -0.5), &words) }
+            if !brief { { text("pill-label", point(9.0, -0.5), &words) } }
         </>
     };
     if fate != Fate::InFlight {

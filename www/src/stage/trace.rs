@@ -130,7 +130,6 @@ impl Diagram {
         let ended = self.arrivals.partition_point(|other| *other <= arrival(traced));
         let (start, end) =
             (point(self.x(message.from), self.row(sent)), point(self.x(message.to), self.row(ended)));
-        let side = if end.x > start.x { -1.0 } else { 1.0 };
         let bend = if message.from == message.to {
             start.towards(end, 0.5) + point(56.0, 0.0)
         } else {
@@ -144,7 +143,12 @@ impl Diagram {
         let time = traced.ended.map(|ended| ended.0 - began.0).map_or("in flight".to_owned(), |micros| {
             format!("{}.{:02} ms", micros / 1_000, micros % 1_000 / 10)
         });
-        let label = if side < 0.0 { "trace-label after" } else { "trace-label before" };
+        // Left of the first lane are the times, so its words go under the arrow.
+        let (label, offset) = match end.x > start.x {
+            true => ("trace-label after", point(8.0, -9.0)),
+            false if self.lanes.first() == Some(&message.to) => ("trace-label after", point(8.0, 6.0)),
+            false => ("trace-label before", point(-8.0, -9.0)),
+        };
         let unfinished = traced.ended.is_none() || traced.lost.is_some();
         html! {
             <g class={classes!("trace-message", messages::look(message.verb).0, unfinished.then_some("unfinished"))}>
@@ -152,7 +156,7 @@ impl Diagram {
                 { path("trace-line", format!("M{start}Q{bend} {end}")) }
                 <g transform={start.translate()}>{ circle("trace-head", 3.5) }</g>
                 { tip }
-                { text(label, end + point(-side * 8.0, -9.0), message.verb.label()) }
+                { text(label, end + offset, message.verb.label()) }
             </g>
         }
     }

@@ -20,6 +20,9 @@ use crate::widgets::{Dispatch, datacenters, media_matches};
 const UNROLL_MILLIS: f64 = 1_100.0;
 /// The sizes of the tabs and the tally, in pixels.
 const CORNERS: [Point; 2] = [point(222.0, 38.0), point(176.0, 64.0)];
+/// The same on a stage narrower than this, where they lie mostly above the picture.
+const NARROW: f64 = 400.0;
+const NARROW_CORNERS: [Point; 2] = [point(0.0, 0.0), point(170.0, 16.0)];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -180,7 +183,8 @@ impl Viewport {
     }
 
     fn ring(&self, scene: &Scene) -> Html {
-        let corners = CORNERS.map(|corner| corner * (scene.layout.size.x / self.size.x).max(1.0));
+        let corners = if self.size.x < NARROW { NARROW_CORNERS } else { CORNERS };
+        let corners = corners.map(|corner| corner * (scene.layout.size.x / self.size.x).max(1.0));
         html! {
             <>
                 { picture::view(scene, corners) }
