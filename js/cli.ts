@@ -5,21 +5,26 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 
 import sirv from "sirv";
 
+import { confinedDisk } from "./disk.ts";
 import { checkLesson, createCluster } from "./engine.js";
 import manifest from "../package.json" with { type: "json" };
 
-const USAGE = `Usage: ringlab run [--json] FILE
+const USAGE = `Usage: ringlab run [--json] [--allow FOLDER]... [--overwrite] FILE
        ringlab check [--verbose] LESSON.md...
        ringlab serve [--port N]
 
 run     Plays a script of CQL, cqlsh, nodetool and sim commands on a new three-node
         cluster, and prints as cqlsh does. FILE is UTF-8; - is standard input.
-        --json   One JSON object for each command, one on a line
+        SOURCE and COPY use the working directory, and may read FILE's folder.
+        --json       One JSON object for each command, one on a line
+        --allow      Another folder that they may read and write
+        --overwrite  Lets COPY TO replace a file that is already there
 check   Plays each lesson, and reports its faults by line.
         --verbose  Also prints every answer, figure and chart
 serve   Serves the playground on 127.0.0.1.
@@ -38,11 +43,21 @@ async function readScript(file: string): Promise<string> {
 }
 
 async function run(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: { json: { type: "boolean" } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    args,
+    options: {
+      json: { type: "boolean" },
+      allow: { type: "string", multiple: true, default: [] },
+      overwrite: { type: "boolean", default: false },
+    },
+    allowPositionals: true,
+  });
   const [file, ...others] = positionals;
   if (file === undefined || others.length > 0) throw new Error("run takes one FILE, or - for standard input");
 
-  const [script, cluster] = await Promise.all([readScript(file), createCluster()]);
+  const script = await readScript(file);
+  const disk = confinedDisk({ scriptFolder: dirname(file), allowed: values.allow, overwrite: values.overwrite });
+  const cluster = await createCluster({ disk });
   const results = await cluster.run(script);
   if (results.some((result) => result.error)) process.exitCode = 1;
   const printed = results.map((result) => (values.json ? JSON.stringify(result) : result.text));

@@ -2,6 +2,16 @@
 
 import init, { checkLesson as wasmCheckLesson, Cluster as WasmCluster } from "#wasm/engine";
 
+/** Files outside the cluster, for `SOURCE` and `COPY`. A method throws to refuse, with its reason. */
+export interface Disk {
+  /** The file that a command's path stands for, if there is one. */
+  find(path: string): string | undefined;
+  /** Takes what `find` gave. */
+  read(path: string): Uint8Array;
+  /** Gives the path that it wrote. */
+  write(path: string, bytes: Uint8Array): string;
+}
+
 export interface ClusterOptions {
   /** How many nodes to start. Default 3. */
   nodes?: number;
@@ -13,6 +23,8 @@ export interface ClusterOptions {
   partitioner?: "murmur3" | "random" | "byteordered" | "toy";
   /** Where the virtual clock starts, in milliseconds since 1970. */
   startTime?: number;
+  /** Without one, commands see only the files of `addFile`, and `COPY TO` saves for `file`. */
+  disk?: Disk;
 }
 
 export interface CommandError {
@@ -38,6 +50,10 @@ export interface CommandResult {
 export interface Cluster {
   /** Runs console commands, going on after an error, and gives one result for each. */
   run(text: string): Promise<CommandResult[]>;
+  /** Gives a file that `SOURCE` and `COPY` find by its name, under any folder. */
+  addFile(name: string, content: string | Uint8Array): void;
+  /** A file that was added, or that `COPY TO` or `sim download` saved. */
+  file(name: string): Uint8Array | undefined;
   /** Frees the cluster's memory now, rather than when it is collected. */
   close(): void;
 }
@@ -54,19 +70,32 @@ function load(): Promise<unknown> {
   });
 }
 
+function bytesOf(content: unknown): Uint8Array {
+  if (typeof content === "string") return new TextEncoder().encode(content);
+  if (content instanceof Uint8Array) return content;
+  throw new TypeError("A file's content is a string or a Uint8Array.");
+}
+
 /** Starts an empty cluster. Rejects if an option is unknown or out of range. */
-export async function createCluster(options: ClusterOptions = {}): Promise<Cluster> {
+export async function createCluster({ disk, ...options }: ClusterOptions = {}): Promise<Cluster> {
   await (loading ??= load());
   let cluster: WasmCluster | undefined = new WasmCluster(JSON.stringify(options));
+  if (disk) cluster.connectDisk(disk);
+
+  function open(): WasmCluster {
+    if (!cluster) throw new Error("This cluster is closed.");
+    return cluster;
+  }
 
   function run(text: unknown): CommandResult[] {
-    if (!cluster) throw new Error("This cluster is closed.");
     if (typeof text !== "string") throw new TypeError("run() takes console commands as a string.");
-    return JSON.parse(cluster.run(text)) as CommandResult[];
+    return JSON.parse(open().run(text)) as CommandResult[];
   }
 
   return {
     run: (text) => Promise.resolve(text).then(run),
+    addFile: (name, content) => open().addFile(name, bytesOf(content)),
+    file: (name) => open().file(name),
     close() {
       cluster?.free();
       cluster = undefined;
@@ -94,6 +123,5 @@ export interface LessonReport {
 /** Plays a lesson, given as Markdown, on a cluster of its own. */
 export async function checkLesson(markdown: string | Uint8Array): Promise<LessonReport> {
   await (loading ??= load());
-  const bytes = typeof markdown === "string" ? new TextEncoder().encode(markdown) : markdown;
-  return JSON.parse(wasmCheckLesson(bytes)) as LessonReport;
+  return JSON.parse(wasmCheckLesson(bytesOf(markdown))) as LessonReport;
 }

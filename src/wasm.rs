@@ -1,5 +1,7 @@
 //! The engine's two doors in WebAssembly: one for `engine.js`, one for the page's worker.
 
+mod files;
+
 use std::arch::wasm32::memory_size;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -10,6 +10,7 @@ mod murmur3;
 mod partitioner;
 mod range;
 mod replication;
+mod spread;
 mod token_ring;
 
 pub use key::{KeyRange, PartitionKey, RingPosition, Token};

@@ -38,7 +38,7 @@ fn data_path(path: &str) -> String {
 }
 
 /// The given file whose name, and then whose folders, agree best with `path`.
-fn given(files: &BTreeMap<String, Bytes>, path: &str) -> Result<Option<(String, Bytes)>> {
+pub fn given(files: &BTreeMap<String, Bytes>, path: &str) -> Result<Option<(String, Bytes)>> {
     let likeness = |name: &str| {
         let pairs = folders_and_name(name).zip(folders_and_name(path));
         let shared = pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();

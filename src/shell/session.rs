@@ -181,6 +181,11 @@ impl Session {
         self.is_occupied() || !self.scripts.is_empty()
     }
 
+    /// Whether the next tick starts a command of a script that is already open.
+    pub fn is_about_to_start(&self) -> bool {
+        !self.is_occupied() && !self.scripts.is_empty()
+    }
+
     /// Rows written and rows to write, while a bulk load runs.
     pub fn progress(&self) -> Option<(u64, u64)> {
         match &self.running.front()?.work {

@@ -28,6 +28,8 @@ pub(super) struct Subshells {
     /// The innermost last.
     open: Vec<Outer>,
     opened: u32,
+    /// How many commands had started before those of the outermost, and how many will have after.
+    span: (u64, u64),
 }
 
 pub(super) fn source(session: &mut Session, text: &str, result: &mut CommandResult) -> Result<Work> {
@@ -45,7 +47,7 @@ pub(super) fn source(session: &mut Session, text: &str, result: &mut CommandResu
     };
     let script = session.read_script(&path, result)?;
     session.open_subshell(None, result)?;
-    session.scripts.extend(Some(script).filter(|script| !script.is_finished()));
+    session.add_script(script);
     Ok(Work::Done)
 }
 
@@ -60,7 +62,11 @@ impl Session {
 
     /// It lasts until the running command, and the scripts that this adds, are over.
     pub(super) fn open_subshell(&mut self, node: Option<NodeId>, result: &mut CommandResult) -> Result<()> {
-        let Subshells { open, opened } = &mut self.subshells;
+        let commands = self.commands().into();
+        let Subshells { open, opened, span } = &mut self.subshells;
+        if open.is_empty() {
+            *span = (commands, commands);
+        }
         *opened = if open.is_empty() { 1 } else { *opened + 1 };
         if open.len() >= MAX_DEPTH || *opened > MAX_OPENED {
             self.scripts.truncate(open[0].scripts);
@@ -80,6 +86,18 @@ impl Session {
         let pinned = node.map(|node| driver.pinned.replace(node));
         open.push(Outer { scripts: self.scripts.len(), keyspace: driver.keyspace.clone(), level, pinned });
         Ok(())
+    }
+
+    /// Its commands come next.
+    pub(super) fn add_script(&mut self, script: Script) {
+        self.subshells.span.1 += script.clone().count() as u64;
+        self.scripts.extend(Some(script).filter(|script| !script.is_finished()));
+    }
+
+    /// Commands started, and commands in all, while a file runs.
+    pub fn script_progress(&self) -> Option<(u64, u64)> {
+        let (first, end) = self.subshells.span;
+        self.is_sourcing().then(|| (u64::from(self.commands()) - first, end - first))
     }
 
     /// Whether commands of a `SOURCE` are still to start.

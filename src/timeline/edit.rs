@@ -5,10 +5,9 @@ use super::format::{Log, Place};
 use super::history::Id;
 use super::travel::{Goal, UNWATCHED};
 use crate::error::{Error, Result};
-use crate::protocol::{Action, Anchor, ConsoleEvent, Input, MAX_SAVED_BYTES};
+use crate::protocol::{Action, Anchor, ConsoleEvent, Input, MAX_FILE_BYTES, MAX_SAVED_BYTES};
 use crate::shell::{self, script::Script};
 
-const MAX_INPUT_BYTES: usize = 256 << 20;
 /// Kept free in the saved text for outcomes, faults and forks, which are never refused.
 const SPARE_BYTES: usize = 32 << 20;
 
@@ -30,6 +29,10 @@ impl Playground {
 
     pub(super) fn add_file(&mut self, name: String, bytes: Vec<u8>) -> Result<()> {
         check_size(bytes.len())?;
+        let is_last = self.head.next_input == self.history.len();
+        if is_last && self.head.session.files.get(&name).is_some_and(|known| **known == *bytes) {
+            return Ok(());
+        }
         self.append(vec![Action::File { name, bytes }])
     }
 
@@ -59,7 +62,7 @@ impl Playground {
     pub(super) fn cancel(&mut self) {
         self.leave_the_past();
         self.abandon_the_rest();
-        if self.head.session.running().is_some() {
+        if self.head.session.running().is_some() || self.head.session.is_sourcing() {
             self.interrupt("sim cancel");
             self.run(UNWATCHED, &|head, history| head.next_input == history.len());
         }
@@ -106,8 +109,8 @@ impl Playground {
 }
 
 fn check_size(bytes: usize) -> Result<()> {
-    if bytes > MAX_INPUT_BYTES {
-        return Err(Error::limit(format!("A script or a file can be at most {} MiB", MAX_INPUT_BYTES >> 20)));
+    if bytes > MAX_FILE_BYTES {
+        return Err(Error::limit(format!("A script or a file can be at most {} MiB", MAX_FILE_BYTES >> 20)));
     }
     Ok(())
 }

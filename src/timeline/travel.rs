@@ -45,6 +45,10 @@ impl Playground {
             return self.pursue(goal);
         }
         match pace {
+            // As with a pasted script, only the last command of a file is shown step by step.
+            Pace::Step if self.head.session.is_sourcing() && !self.is_in_past() => {
+                self.run(UNWATCHED, &|head, _| !head.session.is_sourcing());
+            }
             Pace::Step => self.step(),
             Pace::Skip => drop(self.run(UNWATCHED, &|_, _| false)),
             Pace::Hurry => drop(self.run(UNWATCHED, &|head, history| !head.has_backlog(history))),
@@ -174,8 +178,8 @@ impl Playground {
         let furthest = self.furthest_tick;
         let arrived = |head: &Head, history: &History| match goal {
             Goal::Command(command) => {
-                head.session.commands() > command
-                    || (head.session.commands() == command && head.next(history).starts_a_command())
+                let is_next = head.next(history).starts_a_command() || head.session.is_about_to_start();
+                head.session.commands() > command || (head.session.commands() == command && is_next)
             }
             // Bulk work has no steps to stop at.
             Goal::Step(tick) if head.ticks >= tick => {

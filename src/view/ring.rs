@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::cluster::{Node, Traffic, World};
 use crate::data::Partition;
-use crate::protocol::{ClusterView, KeyDot, NodeId, NodeView, RingData, TableView};
+use crate::protocol::{ClusterView, KeyDot, NodeView, RingData, TableView};
 use crate::ring::{PartitionKey, Replication, Ring};
 use crate::schema::Table;
 use crate::shell::Session;
@@ -35,7 +35,7 @@ pub(super) fn view(session: &Session, table: Option<&Rc<Table>>) -> ClusterView 
             .iter()
             .map(|node| node_view(world, node, table, shares[node.id.index()], effective[node.id.index()]))
             .collect(),
-        tokens: positions(ring),
+        tokens: ring.positions(),
         tables: world.schema().tables().map(table_view).collect(),
         keyspace: session.driver.keyspace.clone(),
         consistency: session.driver.level,
@@ -48,13 +48,9 @@ pub(super) fn view(session: &Session, table: Option<&Rc<Table>>) -> ClusterView 
         } else {
             world.in_flight().take(MAX_MESSAGES).collect()
         },
-        next_tokens: world.next_ring().map(positions).unwrap_or_default(),
+        next_tokens: world.next_ring().map(Ring::positions).unwrap_or_default(),
         ..ClusterView::default()
     }
-}
-
-pub(super) fn positions(ring: &Ring) -> Vec<(f32, NodeId)> {
-    ring.tokens().iter().map(|(token, node)| (ring.partitioner.position(*token) as f32, *node)).collect()
 }
 
 fn node_view(

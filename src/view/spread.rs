@@ -10,7 +10,6 @@ use crate::ring::{Partitioner, Ring};
 use crate::schema::Table;
 
 const MAX_PARTITIONS: usize = 100_000;
-const ARCS: usize = 90;
 
 /// The cluster's own partitioner keeps its tokens. The others get one evenly spaced token a node.
 pub(super) fn spreads(world: &World, table: &Rc<Table>) -> Vec<Spread> {
@@ -33,13 +32,8 @@ pub(super) fn spreads(world: &World, table: &Rc<Table>) -> Vec<Spread> {
     let spread = |partitioner: Partitioner| {
         let other =
             if partitioner == ring.partitioner { ring.clone() } else { evenly_spaced(world, partitioner) };
-        let (mut partitions, mut density) = (vec![0; world.nodes().len()], vec![0; ARCS]);
-        for token in keys.iter().map(|key| partitioner.token(key)) {
-            partitions[other.tokens()[other.range_of(token)].1.index()] += 1;
-            density[((partitioner.position(token) * ARCS as f64) as usize).min(ARCS - 1)] += 1;
-        }
-        let (name, tokens) = (partitioner.name().to_owned(), super::ring::positions(&other));
-        Spread { partitioner: name, tokens, partitions, density, complete: keys.len() < MAX_PARTITIONS }
+        let tokens = &mut keys.iter().map(|key| partitioner.token(key));
+        Spread { complete: keys.len() < MAX_PARTITIONS, ..other.spread(world.nodes().len(), tokens) }
     };
     // The toy partitioner is no choice for real data, so it is shown only where it is in use.
     let shown =

@@ -12,10 +12,12 @@
 //! writing several files at once.
 
 mod assumed;
+mod draft;
 mod export;
 mod formula;
 mod import;
 mod layout;
+mod preview;
 mod records;
 mod rows;
 mod spelling;
@@ -27,6 +29,7 @@ use std::rc::Rc;
 
 use export::Export;
 use import::Import;
+pub use preview::preview;
 use statement::{Place, Statement};
 
 use super::session::Work;

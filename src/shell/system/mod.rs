@@ -178,7 +178,7 @@ impl Line<'_> {
     fn script(&mut self, script: Script) -> Result<Work> {
         let mut rest = script.clone();
         let Some(only) = rest.next().filter(|_| rest.is_finished()) else {
-            self.session.scripts.extend(Some(script).filter(|script| !script.is_finished()));
+            self.session.add_script(script);
             return Ok(Work::Done);
         };
         self.session.execute(&only, self.result).map_err(|mut error| {
