@@ -89,6 +89,8 @@ pub struct Session {
     pub table: Option<TableName>,
     pub(super) disk: Option<Rc<dyn Disk>>,
     pub(super) seed: u64,
+    /// What `sim cluster` starts from. A saved playground keeps those of the release that began it.
+    pub(super) stock: Rc<Settings>,
     pub(super) expanded: bool,
     pub(super) trace: Option<Trace>,
     /// How many of the next statements `sim parallel` sends at once.
@@ -111,6 +113,7 @@ pub struct Session {
 impl Session {
     pub fn new(options: Options) -> Result<Self> {
         Ok(Self {
+            stock: Rc::new(options.settings.clone()),
             world: World::new(&options.design, options.settings, options.start, options.seed)?,
             driver: Driver::new(options.seed),
             files: BTreeMap::new(),

@@ -64,11 +64,13 @@ fn it_has_the_rows_of_the_replicas_whether_up_or_down_and_no_stale_ones() {
 #[test]
 fn a_compose_file_has_the_topology_and_the_changed_settings() {
     let mut session = cluster(
-        r#"sim cluster --dc east:2 --dc '${HOME} "wést":1' --racks 2 --tokens 2
+        "sim cluster --dc east:2 --dc no:1 --racks 2 --tokens 2
         sim set hinted_handoff_enabled false
         sim set compaction_throughput 16MiB
         sim set commitlog_sync batch
-        sim set size_scale 100"#,
+        sim set size_scale 100",
     );
     expect_test::expect_file!["export/ringlab-compose.yaml"].assert_eq(&export(&mut session, "compose"));
+    let refused = session.run("sim cluster --dc '${HOME}/e:1'; sim export compose");
+    assert!(refused[1].text().contains("cannot take '${HOME}/e'"));
 }

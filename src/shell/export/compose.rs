@@ -1,9 +1,7 @@
 //! The topology as a Compose file for the official `cassandra` image.
 
-use std::fmt::Write;
-
 use crate::cluster::World;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::protocol::{NodeId, plural};
 use crate::ring::Partitioner;
 use crate::settings::Settings;
@@ -53,15 +51,15 @@ pub fn write(world: &World) -> Result<(String, String)> {
             Some(before) => format!("depends_on:\n      {before}:\n        condition: service_healthy"),
             None => r#"ports: ["127.0.0.1:9042:9042"]"#.to_owned(),
         };
-        let (datacenter, rack, count) = (quoted(&location.datacenter), quoted(&location.rack), tokens.len());
+        let (datacenter, rack, count) = (plain(&location.datacenter)?, plain(&location.rack)?, tokens.len());
         text += &format!(
             "  {node}:
     <<: *node
     {start}
     environment:
       <<: *environment
-      CASSANDRA_DC: {datacenter}
-      CASSANDRA_RACK: {rack}
+      CASSANDRA_DC: \"{datacenter}\"
+      CASSANDRA_RACK: \"{rack}\"
       CASSANDRA_NUM_TOKENS: \"{count}\"
       JVM_EXTRA_OPTS: >-
 "
@@ -94,15 +92,13 @@ fn changed_settings(settings: &Settings) -> Result<Vec<String>> {
     Ok(options)
 }
 
-/// A YAML string in which Compose finds no variable.
-fn quoted(name: &str) -> String {
-    let mut text = String::from('"');
-    for c in name.chars() {
-        match c {
-            '$' => text += "$$",
-            ' '..='~' if c != '"' && c != '\\' => text.push(c),
-            _ => drop(write!(text, "\\U{:08x}", u32::from(c))),
-        }
+/// The image's start script passes these names to `sed`, where some characters are commands.
+fn plain(name: &str) -> Result<&str> {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)) {
+        return Ok(name);
     }
-    text + "\""
+    Err(Error::shell(format!(
+        "The cassandra image cannot take '{name}' as the name of a datacenter or a rack"
+    ))
+    .hint("Use only ASCII letters, digits, and _ - or a full stop."))
 }

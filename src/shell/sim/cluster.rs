@@ -14,7 +14,7 @@ use crate::shell::{CommandResult, Session};
 pub(super) fn create(session: &mut Session, arguments: &mut Arguments) -> Result<String> {
     let seed = arguments.parsed("--seed")?.unwrap_or(session.seed);
     let design = design(arguments)?;
-    let mut world = World::new(&design, Settings::default(), session.world.now(), seed)?;
+    let mut world = World::new(&design, Settings::clone(&session.stock), session.world.now(), seed)?;
     let (nodes, tokens) = (world.nodes().len() as u32, design.tokens_per_node);
     world.events = session.world.events.take();
     world.emit(|_| ClusterEvent::ClusterCreated { nodes, tokens });

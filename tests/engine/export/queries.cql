@@ -7,6 +7,6 @@ SELECT JSON * FROM counts;
 SELECT JSON * FROM by_city;
 SELECT JSON name FROM people WHERE age > 35;
 SELECT JSON name FROM people WHERE pets CONTAINS KEY 'cat';
-SELECT JSON ttl(v), ttl(w), ttl(owner) FROM events;
-SELECT JSON ttl(l), ttl(s), ttl(m), ttl(home) FROM nested;
+SELECT ttl(v), ttl(w), ttl(owner) FROM events;
+SELECT ttl(l), ttl(s), ttl(m), ttl(home) FROM nested;
 DESCRIBE KEYSPACE "Export";

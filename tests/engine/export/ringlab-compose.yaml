@@ -65,7 +65,7 @@ services:
         condition: service_healthy
     environment:
       <<: *environment
-      CASSANDRA_DC: "$${HOME} \U00000022w\U000000e9st\U00000022"
+      CASSANDRA_DC: "no"
       CASSANDRA_RACK: "rack1"
       CASSANDRA_NUM_TOKENS: "2"
       JVM_EXTRA_OPTS: >-

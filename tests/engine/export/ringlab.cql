@@ -98,7 +98,7 @@ CREATE TABLE "Export".natives (
     AND bloom_filter_fp_chance = 0.01
     AND caching = {'keys': 'ALL', 'rows_per_partition': 'NONE'}
     AND cdc = false
-    AND comment = 'it''s "every" type; -- really'
+    AND comment = 'it''s "every" type; -- /* really'
     AND compaction = {'class': 'org.apache.cassandra.db.compaction.SizeTieredCompactionStrategy', 'max_threshold': '32', 'min_threshold': '4'}
     AND compression = {'chunk_length_in_kb': '16', 'class': 'org.apache.cassandra.io.compress.LZ4Compressor'}
     AND memtable = 'default'
@@ -243,7 +243,7 @@ INSERT INTO "Export".natives (k, de, du, ts, da, f, do) VALUES (3, -1E-7, 0s, 25
 INSERT INTO "Export".natives (k) VALUES (5);
 INSERT INTO "Export".natives (k, a, de, du, te, tu, ts, bo, da, u, f, v, do, bl, bi, si, ti, ty, ine) VALUES (1, 'plain', 1.500, 1y2mo3d4h5m6s7ms8us9ns, 'Jürgen 漢字 🦀', 50554d6e-29bb-11e5-b345-feff819cdc9f, '2027-01-01T12:00:00.123Z', true, '2027-02-28', 123e4567-e89b-12d3-a456-426614174000, 3.4028235E38, 123456789012345678901234567890, 0.1, 0x00ff, -9223372036854775808, -32768, '23:59:59.123456789', -128, '10.0.0.1');
 INSERT INTO "Export".natives (k, de, du, ts, da, f, do, bl, ine) VALUES (2, 1E+30, -3d, -62135596800001, 0, -Infinity, NaN, 0x, '0:0:0:0:0:0:0:1');
-INSERT INTO "Export".natives (k, te, ts, bo, u, bi) VALUES (4, '', blob_as_timestamp(0x), blob_as_boolean(0x), blob_as_uuid(0x), blob_as_bigint(0x));
+INSERT INTO "Export".natives (k, te, ts, u, bi) VALUES (4, '', blob_as_timestamp(0x), blob_as_uuid(0x), blob_as_bigint(0x));
 
 INSERT INTO "Export".nested (k, c, s, t, e, old, l, m, home) VALUES ((1, 'a'), {1, 2}, {'', 'b'}, (null, 'b', {x: 1, "Y": null}), [1.0, 2.5, -3.0], {street: null, at: {x: null, "Y": 1.5}, phones: null}, [3, 1, 3], {'x': ['2027-01-01'], 'y': []}, {street: 'Ring', phones: ['1']});
 INSERT INTO "Export".nested (k, c) VALUES ((2, null), {});

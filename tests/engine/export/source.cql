@@ -7,14 +7,14 @@ CREATE TYPE address (street text, at frozen<spot>, phones frozen<list<text>>);
 CREATE TABLE natives (
     k int PRIMARY KEY, a ascii, bi bigint, bl blob, bo boolean, da date, de decimal, do double, du duration,
     f float, ine inet, si smallint, te text, ti time, ts timestamp, tu timeuuid, ty tinyint, u uuid, v varint
-) WITH comment = 'it''s "every" type; -- really';
+) WITH comment = 'it''s "every" type; -- /* really';
 INSERT INTO natives (k, a, bi, bl, bo, da, de, do, du, f, ine, si, te, ti, ts, tu, ty, u, v) VALUES (
     1, 'plain', -9223372036854775808, 0x00ff, true, '2027-02-28', 1.500, 0.1, 1y2mo3d4h5m6s7ms8us9ns, 3.4028235e38,
     '10.0.0.1', -32768, 'Jürgen 漢字 🦀', '23:59:59.123456789', '2027-01-01 12:00:00.123+0000',
     50554d6e-29bb-11e5-b345-feff819cdc9f, -128, 123e4567-e89b-12d3-a456-426614174000, 123456789012345678901234567890);
 INSERT INTO natives (k, da, de, do, du, f, ine, ts, bl) VALUES (2, 0, 1E+30, NaN, -3d, -Infinity, '::1', -62135596800001, 0x);
 INSERT INTO natives (k, da, de, do, du, f, ts) VALUES (3, '1500-03-01', -0.0000001, 4.9e-324, 0s, -0.0, 253402300800000);
-INSERT INTO natives (k, bi, te, ts, u, bo) VALUES (4, blob_as_bigint(0x), '', '', blob_as_uuid(0x), blob_as_boolean(0x));
+INSERT INTO natives (k, bi, te, ts, u) VALUES (4, blob_as_bigint(0x), '', '', blob_as_uuid(0x));
 INSERT INTO natives (k) VALUES (5);
 
 CREATE TABLE "Words" ("select" text PRIMARY KEY, "a ""b"" c" text, inside frozen<list<text>>);

@@ -1,6 +1,6 @@
 //! Files and links: what they hold, and what is said of bad ones.
 
-use ringlab::protocol::{Answer, Pace, Request, Status};
+use ringlab::protocol::{Answer, ErrorKind, Pace, Request, Status};
 use ringlab::timeline::{format, link};
 
 use super::{Page, SCRIPT};
@@ -175,4 +175,31 @@ fn a_longer_playground_loses_its_qr_code_and_then_its_link() {
     let link = add(&mut page, 3_000);
     assert!(link.qr.is_none() && link.url.is_some());
     assert_eq!(add(&mut page, 30_000).url, None);
+}
+
+/// These two are never written again: every later release must open them.
+#[test]
+fn the_file_and_the_link_of_version_1_open_whole() {
+    let file = Request::OpenSaved(include_bytes!("frozen/1.ringlab").into());
+    for (request, futures) in [(file, 1), (Request::OpenLink(include_str!("frozen/1.link").into()), 0)] {
+        let page = Page::opening(request);
+        let (journal, playhead) = (page.playground.journal(), &page.last.playhead);
+        assert_eq!((journal.seed, journal.inputs.len(), page.futures.len()), (7, 28, futures));
+        assert_eq!((playhead.in_past, playhead.running, page.diverged), (true, Some(27), None));
+        let errors: Vec<_> =
+            page.outcomes.iter().filter_map(|outcome| Some(outcome.error.as_ref()?.kind)).collect();
+        assert_eq!(errors, [ErrorKind::WriteTimeout]);
+        let rows = &page.outcomes.last().unwrap().table.as_ref().unwrap().rows;
+        let cells: Vec<&str> =
+            rows.iter().flat_map(|row| row.cells.iter().flatten()).map(String::as_str).collect();
+        assert!(rows.len() == 13 && cells.contains(&"Zoë") && cells.contains(&"\"Bern\""), "{cells:?}");
+    }
+}
+
+#[test]
+fn a_new_cluster_has_the_stock_settings_of_the_day_the_playground_began() {
+    let file = Page::demo().file().replace("max_hint_window \"3h\"", "max_hint_window \"2h\"");
+    let mut page = Page::opening(Request::OpenSaved(format::sealed(file.rsplit_once(' ').unwrap().0).into()));
+    page.run("sim cluster; sim set max_hint_window");
+    assert_eq!(page.outcomes.last().unwrap().text, "max_hint_window is 2h");
 }
