@@ -6,6 +6,7 @@ import { chromium, type Page } from "@playwright/test";
 
 import { launchOptions } from "../js/chromium.ts";
 import { frames } from "./frames.ts";
+import { COMMANDS, history } from "./history.ts";
 import { median, seconds } from "./measure.ts";
 import { serve } from "./site.ts";
 
@@ -130,7 +131,16 @@ async function animation(): Promise<void> {
   print(heading, await frames(browser, `${site.url}pkg/index.html`));
 }
 
-const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation };
+async function timeline(): Promise<void> {
+  const rows: string[][] = [];
+  for (const scale of [1, 22_000]) {
+    const { reopening, jumps } = await onNewPage((page) => history(page, `${site.url}pkg/index.html`, scale));
+    rows.push([`\`size_scale\` ${whole(scale)}`, ...[median(jumps), Math.max(...jumps), 1000 * reopening].map(whole)]);
+  }
+  print([`${whole(COMMANDS)} commands`, "Median jump, ms", "Slowest jump, ms", "Reload, ms"], rows);
+}
+
+const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation, timeline };
 
 try {
   console.log(`Chromium ${browser.version()}, ${String(cpus().length)} cores of ${cpus()[0]?.model ?? "?"}\n`);
