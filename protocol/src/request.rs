@@ -29,6 +29,8 @@ pub enum Request {
     /// a lone fault (`sim stop`, `crash`, `start`, `split`, `heal`, `slow`, `drop`), which happens
     /// at the next step even in mid-request. Submitting in the past abandons the future.
     Submit(String),
+    /// As `Submit`, and each command also ends in a `ConsoleEvent::Json`.
+    Call(String),
     /// Journals a file that the user gave, so that later commands can name it.
     AddFile {
         name: String,
@@ -149,6 +151,8 @@ pub enum ConsoleEvent {
     Forked {
         command: u32,
     },
+    /// A command's whole result, as `engine.js` gives it.
+    Json(String),
     /// The CLEAR command.
     Cleared,
     /// A command made a file for the user to keep.

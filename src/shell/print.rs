@@ -143,6 +143,12 @@ impl CommandResult {
         out
     }
 
+    pub fn json(&self) -> String {
+        let mut out = Vec::new();
+        self.write_json(&mut Grid::default(), &mut String::new(), &mut out);
+        String::from_utf8(out).expect("serde_json writes UTF-8")
+    }
+
     /// The rows, warnings and output alone.
     pub fn cqlsh_text(&self) -> String {
         let mut out = String::new();

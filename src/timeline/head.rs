@@ -21,6 +21,8 @@ pub struct Head {
     pub session: Session,
     pub story: Story,
     pub next_input: usize,
+    /// While `next_input` is among these, results are also told in JSON.
+    pub json_inputs: std::ops::Range<usize>,
     /// Counts every tick, seen or not, and so names a moment exactly.
     pub ticks: u64,
     /// The last visible step, if it was watched, and its tick.
@@ -64,6 +66,7 @@ impl Head {
             session: Session::new(options)?,
             story: Story::default(),
             next_input: 0,
+            json_inputs: 0..0,
             ticks: 0,
             step: None,
             step_tick: 0,
@@ -209,6 +212,11 @@ impl Head {
                 self.ended += 1;
             }
             let Some(console) = &mut console else { continue };
+            if let Notice::Finished(result) = &notice
+                && self.json_inputs.contains(&self.next_input)
+            {
+                console.push(ConsoleEvent::Json(result.json()));
+            }
             console.push(match notice {
                 Notice::Cleared => ConsoleEvent::Cleared,
                 Notice::Download(name, bytes) => ConsoleEvent::Download { name, bytes },

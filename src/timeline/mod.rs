@@ -108,6 +108,10 @@ impl Playground {
             Request::OpenSaved(bytes) => self.resume(format::read(&bytes)?)?,
             Request::OpenLink(text) => self.resume(link::read(&text)?)?,
             Request::Submit(text) => self.submit(&text)?,
+            Request::Call(text) => {
+                self.submit(&text)?;
+                self.head.json_inputs = self.head.next_input + 1..self.history.len() + 1;
+            }
             Request::AddFile { name, bytes } => self.add_file(name, bytes)?,
             Request::Cancel => self.cancel(),
             Request::Advance(pace) => self.advance(pace),

@@ -26,15 +26,19 @@ const HIGHLIGHT_LIMIT = 20_000;
 export class Editor {
   readonly #view: EditorView;
   readonly #hooks: EditorHooks;
+  readonly #keepsText: boolean;
   readonly #history: string[] = [];
   /** The history entry on show; `#history.length` is the draft. */
   #recalled = 0;
   #draft = "";
 
-  constructor(parent: Element, hooks: EditorHooks) {
+  /** A tutorial's `command` stays after it is run, for the reader to change and run again. */
+  constructor(parent: Element, hooks: EditorHooks, command: string) {
     this.#hooks = hooks;
+    this.#keepsText = command !== "";
     this.#view = new EditorView({
       parent,
+      doc: command,
       extensions: [
         history(),
         autocompletion({
@@ -101,7 +105,7 @@ export class Editor {
     if (text.trim() === "") return;
     if (text !== this.#history.at(-1)) this.#history.push(text);
     this.#recalled = this.#history.length;
-    this.#view.dispatch({ changes: { from: 0, to: text.length } });
+    if (!this.#keepsText) this.#view.dispatch({ changes: { from: 0, to: text.length } });
     this.#hooks.run(text);
   }
 

@@ -66,8 +66,14 @@ export class Host {
     this.download(`${name}.${format.toLowerCase()}`, await picture(figure, name, format));
   }
 
-  createEditor(parent: Element, hooks: EditorHooks): Editor {
-    return new Editor(parent, hooks);
+  createEditor(parent: Element, hooks: EditorHooks, command: string): Editor {
+    return new Editor(parent, hooks, command);
+  }
+
+  /** Ends the worker. */
+  close(): void {
+    void this.#worker?.then((worker) => worker.terminate(), Boolean);
+    this.#worker = undefined;
   }
 
   async #start(): Promise<Worker> {
@@ -84,8 +90,7 @@ export class Host {
 
   /** Only the fatal call hears of a crash, so that the page recovers once. */
   #crash(message: string): void {
-    void this.#worker?.then((worker) => worker.terminate(), Boolean);
-    this.#worker = undefined;
+    this.close();
     this.#calls.splice(0)[0]?.reject(new Error(message));
   }
 }

@@ -8,7 +8,7 @@ declare const RINGLAB_FILES: Record<string, string>;
 
 function url(file: string): string {
   const base64 = RINGLAB_FILES[file];
-  return base64 === undefined ? file : `data:application/octet-stream;base64,${base64}`;
+  return base64 === undefined ? new URL(file, location.href).href : `data:application/octet-stream;base64,${base64}`;
 }
 
 // A worker from a data URL would have another origin, and could not be handed the compiled engine.

@@ -17,13 +17,7 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
     });
     html! {
         <header class="header">
-            <h1 class="brand">
-                <svg viewBox="0 0 24 24" aria-hidden="true">
-                    <circle class="brand-ring" cx="12" cy="13" r="8.5" />
-                    <circle class="brand-node" cx="12" cy="4.5" r="3.8" />
-                </svg>
-                { "Ringlab" }
-            </h1>
+            <h1 class="brand">{ brand() }</h1>
             <p class="tagline">{ "Apache Cassandra, simulated in this tab" }</p>
             { crate::lesson::opener(dispatch) }
             { crate::lab::opener(state, dispatch) }
@@ -37,6 +31,18 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
                 { icon(icon::THEME) }
             </button>
         </header>
+    }
+}
+
+pub fn brand() -> Html {
+    html! {
+        <>
+            <svg viewBox="0 0 24 24" aria-hidden="true">
+                <circle class="brand-ring" cx="12" cy="13" r="8.5" />
+                <circle class="brand-node" cx="12" cy="4.5" r="3.8" />
+            </svg>
+            { "Ringlab" }
+        </>
     }
 }
 

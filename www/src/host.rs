@@ -23,7 +23,7 @@ extern "C" {
     pub fn download(this: &Host, name: &str, bytes: &[u8]);
 
     #[wasm_bindgen(method, js_name = createEditor)]
-    pub fn create_editor(this: &Host, parent: &Element, hooks: EditorHooks) -> Editor;
+    pub fn create_editor(this: &Host, parent: &Element, hooks: EditorHooks, command: &str) -> Editor;
 
     pub type Editor;
 

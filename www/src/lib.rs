@@ -1,14 +1,16 @@
 //! Ringlab's page. It knows nothing of Cassandra: it sends console text to the engine's worker and
 //! draws the frames and steps that come back.
 //!
-//! `state` owns everything that changes and has no DOM. `app` connects it to the worker and to
-//! timers. The other modules draw it. There are no globals and no element ids, so a document can
+//! `state` owns everything that changes and has no DOM. `runtime` connects it to the worker and to
+//! timers. The other modules draw it, in a `window` that `app` puts in the page and `embed` in another.
+//! There are no globals and no element ids, so a document can
 //! hold several playgrounds.
 
 mod app;
 mod console;
 mod controls;
 mod designer;
+mod embed;
 mod header;
 mod host;
 mod icon;
@@ -17,10 +19,12 @@ mod keep;
 mod lab;
 mod lesson;
 mod partitioner;
+mod runtime;
 mod shared;
 mod stage;
 mod state;
 mod widgets;
+mod window;
 
 use wasm_bindgen::prelude::*;
 

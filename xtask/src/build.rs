@@ -15,14 +15,22 @@ pub enum Profile {
     Release,
 }
 
-const BROWSER_ENTRIES: [&str; 3] = ["www/js/main.ts", "www/styles/main.css", "js/engine.ts"];
+const BROWSER_ENTRIES: [&str; 7] = [
+    "www/js/main.ts",
+    "www/js/ringlab.ts",
+    "www/js/embedded.ts",
+    "www/js/frame.ts",
+    "www/styles/main.css",
+    "www/styles/embedded.css",
+    "js/engine.ts",
+];
 
 pub fn package(sh: &Shell, profile: Profile) -> Result<()> {
     setup::wasm_target(sh)?;
     setup::npm_packages(sh)?;
     sh.create_dir("pkg")?;
     wasm::modules(sh, profile)?;
-    for file in ["index.html", "LICENSE"] {
+    for file in ["index.html", "www/embed.html", "www/tutorial.html", "LICENSE"] {
         sh.copy_file(file, "pkg")?;
     }
     sh.remove_path("pkg/lessons")?;
@@ -54,6 +62,9 @@ fn scripts(sh: &Shell, profile: Profile) -> Result<()> {
     esbuild().args(["js/cli.ts", "--platform=node", "--external:./engine.js"]).run()?;
     if profile == Profile::Release {
         npx(sh, "tsc").args(["--project", "js/tsconfig.declarations.json"]).run()?;
+        sh.copy_file("target/types/js/engine.d.ts", "pkg")?;
+        let element = sh.read_file("target/types/www/js/ringlab.d.ts")?;
+        sh.write_file("pkg/ringlab.d.ts", element.replace("../../js/engine.ts", "./engine.js"))?;
         offline::single_file(sh, esbuild())?;
     }
     offline::service_worker(sh, esbuild())

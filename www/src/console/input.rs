@@ -14,12 +14,14 @@ use crate::widgets::{Dispatch, button};
 #[derive(Clone, PartialEq)]
 pub struct EditorSlot {
     host: Host,
+    /// A tutorial's command, for the editor to start with.
+    command: AttrValue,
     editor: Shared<RefCell<Option<Editor>>>,
 }
 
 impl EditorSlot {
-    pub fn new(host: Host) -> Self {
-        Self { host, editor: Shared::new(RefCell::new(None)) }
+    pub fn new(host: Host, command: &str) -> Self {
+        Self { host, command: command.to_owned().into(), editor: Shared::new(RefCell::new(None)) }
     }
 
     /// A click that does something with the editor.
@@ -46,7 +48,9 @@ pub fn Input(props: &Props) -> Html {
     let (slot, dispatch, element) = (props.slot.clone(), props.dispatch.clone(), parent.clone());
     use_effect_with((), move |()| {
         let hooks = EditorHooks::new(slot.host.clone(), dispatch);
-        slot.editor.replace(element.cast::<Element>().map(|parent| slot.host.create_editor(&parent, hooks)));
+        slot.editor.replace(
+            element.cast::<Element>().map(|parent| slot.host.create_editor(&parent, hooks, &slot.command)),
+        );
         move || slot.editor.take().iter().for_each(Editor::destroy)
     });
     html! {

@@ -144,8 +144,13 @@ fn notice_box(notice: &Notice, dispatch: &Dispatch) -> Html {
         Notice::Recovered { message, command } => html! {
             <>
                 <p>
-                    <strong>{ "The engine crashed, which is a bug in Ringlab. " }</strong>
-                    { "A new one has replayed your earlier commands." }
+                    if message.starts_with("NetworkError") {
+                        <strong>{ "A part of Ringlab did not load. " }</strong>
+                        { "Check the connection and try again, or reload the page." }
+                    } else {
+                        <strong>{ "The engine crashed, which is a bug in Ringlab. " }</strong>
+                        { "A new one has replayed your earlier commands." }
+                    }
                 </p>
                 if let Some(command) = command {
                     <p>{ "Undone, with all that followed it: " }<code>{ command }</code></p>

@@ -9,7 +9,7 @@ mod present;
 mod share;
 
 pub use banner::view as banner;
-pub use errands::{connect, first_action, perform};
+pub use errands::{connect, first_action, new_playground, perform};
 use yew::prelude::*;
 
 use crate::host::Host;

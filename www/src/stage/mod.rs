@@ -29,6 +29,7 @@ mod transfers;
 mod viewport;
 mod walk;
 
+use ringlab_protocol::Picture;
 use yew::prelude::*;
 
 use crate::state::State;
@@ -36,13 +37,13 @@ use crate::widgets::Dispatch;
 use viewport::Viewport;
 
 /// `overlay` becomes an empty element over the picture, for the inspector's large ones.
-pub fn view(state: &State, dispatch: &Dispatch, overlay: &NodeRef) -> Html {
+pub fn view(state: &State, picture: Picture, dispatch: &Dispatch, overlay: &NodeRef) -> Html {
     html! {
         <section class="stage" aria-label="Cluster">
             <div class="stage-area">
                 if let Some(frame) = state.frame.clone() {
                     <Viewport {frame} playing={state.playing.clone()} watch={state.watch.clone()}
-                        picture={state.showing.of_cluster()} dispatch={dispatch.clone()} />
+                        {picture} dispatch={dispatch.clone()} />
                 }
                 <div class="stage-overlay" ref={overlay} />
             </div>

@@ -227,7 +227,7 @@ impl State {
         }
     }
 
-    fn open(&mut self, held: Held, request: Request) {
+    pub(super) fn open(&mut self, held: Held, request: Request) {
         (self.keeping.panel, self.keeping.reading) = (None, false);
         if self.library.current.key != 0 {
             self.keeping.note = None;

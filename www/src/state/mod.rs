@@ -1,8 +1,9 @@
 //! All that the page remembers, and the one function that changes it.
 //!
-//! [`State::reduce`] takes an [`Action`] and returns [`Effect`]s for `app` to carry out. One
+//! [`State::reduce`] takes an [`Action`] and returns [`Effect`]s for `runtime` to carry out. One
 //! request is with the engine at a time; the user's wishes queue ahead of the player's.
 
+mod calls;
 mod course;
 mod keep;
 mod lab;
@@ -22,6 +23,8 @@ use ringlab_protocol::{
 };
 
 use crate::shared::Shared;
+pub use calls::Call;
+use calls::Calls;
 pub use course::{Chore, Course, Listing, Phase, Progress, Sitting, Study};
 pub use keep::{Errand, Keep, Keeping, Note, Panel};
 pub use lab::{Lab, LabAction, Tab};
@@ -43,6 +46,7 @@ pub enum Action {
     /// Opens a share link, or its fragment, as a new playground.
     OpenLink(String),
     Keep(Keep),
+    Call(Call),
     Lab(LabAction),
     /// `Study::Open` opens a lesson.
     Study(Study),
@@ -91,6 +95,8 @@ pub enum Effect {
     Wake(u32),
     Download(String, Vec<u8>),
     Errand(Errand),
+    /// The results of the oldest [`Call::Script`] in JSON, or why it has none.
+    Answer(Result<String, String>),
     Chore(Chore),
 }
 
@@ -113,6 +119,7 @@ pub struct State {
     pub keeping: Keeping,
     pub course: Course,
     pub lab: Lab,
+    calls: Calls,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
     asked: Option<Request>,
@@ -125,6 +132,7 @@ impl State {
         match action {
             Action::Open(start) => self.open_demo(start),
             Action::OpenLink(link) => self.open_link(link),
+            Action::Call(call) => self.calls.waiting.push_back(call),
             Action::Keep(action) => self.keep(action),
             Action::Study(action) => self.study(action),
             Action::Lab(action) => self.lab.reduce(action),
@@ -171,6 +179,7 @@ impl State {
             Action::Crashed(message) => self.recover(message),
         }
         self.study_on();
+        self.serve_calls();
         self.send_next();
         self.save();
         std::mem::take(&mut self.effects)
@@ -277,6 +286,7 @@ impl State {
                 ConsoleEvent::Download { name, bytes } if !recovering => {
                     self.effects.push(Effect::Download(name, bytes));
                 }
+                ConsoleEvent::Json(result) => self.calls.results.push(result),
                 event => self.transcript.record(event),
             }
         }

@@ -24,6 +24,11 @@ impl Showing {
         self.over.unwrap_or(self.base)
     }
 
+    /// The same over another base.
+    pub fn on(&self, base: Picture) -> Self {
+        Self { base, ..self.clone() }
+    }
+
     pub fn close_up(&self) -> Option<Picture> {
         self.over.filter(|picture| picture.is_close_up())
     }

@@ -52,7 +52,18 @@ impl Transcript {
                 }
             }
             ConsoleEvent::Forked { command } => self.discard_from(command),
-            ConsoleEvent::Download { .. } => {}
+            ConsoleEvent::Download { .. } | ConsoleEvent::Json(_) => {}
+        }
+    }
+
+    /// Clears the console, unless a command has failed since it was last cleared.
+    pub(super) fn hide_if_faultless(&mut self) {
+        let failed = |entry: &Entry| entry.outcome.as_ref().is_some_and(|outcome| outcome.error.is_some());
+        if !self.recent(self.end(), usize::MAX).0.iter().any(failed)
+            && let Some(last) = self.entries.last_mut()
+        {
+            last.clears = true;
+            self.marks.clear();
         }
     }
 
