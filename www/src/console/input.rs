@@ -54,7 +54,7 @@ pub fn Input(props: &Props) -> Html {
         move || slot.editor.take().iter().for_each(Editor::destroy)
     });
     html! {
-        <div class="input">
+        <div class={classes!("input", (!props.slot.command.is_empty()).then_some("tutorial"))}>
             <div class="editor" ref={parent} />
             { button("button primary", None, "Run", Some(props.slot.click(Editor::run))) }
         </div>
