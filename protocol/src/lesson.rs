@@ -78,6 +78,7 @@ pub enum Part {
     },
     Show {
         picture: Picture,
+        wide_console: bool,
         probe: u32,
     },
     Hint(Vec<Markup>),

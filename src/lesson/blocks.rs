@@ -166,15 +166,23 @@ impl Reader {
             self.fault(line, format!("There is no picture '{name}'. There are: {names}"));
             Picture::Ring
         });
-        let (mut table, mut node, mut key) = (None, None, None);
+        let (mut table, mut node, mut key, mut wide_console) = (None, None, None, false);
         for (line, text) in lines {
             match text.trim().split_once(' ').map(|(what, value)| (what, Some(value.trim().to_owned()))) {
                 Some(("table", value)) => table = value,
                 Some(("node", value)) => node = value,
                 Some(("key", value)) => key = value,
-                _ => self.fault(line, "Under the picture can come: table NAME, node NAME, key VALUE"),
+                Some(("wide", value)) if value.as_deref() == Some("console") => wide_console = true,
+                _ => self.fault(
+                    line,
+                    "Under the picture can come: table NAME, node NAME, key VALUE, wide console",
+                ),
             }
         }
-        Part::Show { picture, probe: self.probe(fence.line, Question::Focus { table, node, key }) }
+        Part::Show {
+            picture,
+            wide_console,
+            probe: self.probe(fence.line, Question::Focus { table, node, key }),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What may follow `=>`, and whether a result meets it.
 
 use crate::error::Error;
-use crate::protocol::plural;
+use crate::protocol::{ErrorKind, plural};
 use crate::shell::{CommandResult, shortened};
 
 const MAX_FOUND_BYTES: usize = 240;
@@ -39,7 +39,8 @@ pub fn number(text: &str) -> Option<f64> {
 }
 
 pub fn explain(error: &Error) -> String {
-    shortened(&format!("{:?}: {}", error.kind, error.message), MAX_FOUND_BYTES)
+    let kind = if error.kind == ErrorKind::Shell { String::new() } else { format!("{:?}: ", error.kind) };
+    shortened(&(kind + &error.message), MAX_FOUND_BYTES)
 }
 
 impl<'a> Expectation<'a> {

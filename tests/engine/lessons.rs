@@ -72,7 +72,7 @@ fn a_malformed_block_is_named_by_its_line() {
             9: A cql block has no option 'fail'
             10: This statement does not end: it lacks a semicolon, or a closing quotation mark
             13: There is no picture 'rng'. There are: ring, unrolled, sequence, merkle, load, partitioners, storage, tombstones, compaction, strategy, strategies, snapshots, read-path, replicas
-            14: Under the picture can come: table NAME, node NAME, key VALUE
+            14: Under the picture can come: table NAME, node NAME, key VALUE, wide console
             16: A chart is a title, and under it a command that gives a table of numbers
             19: A cql block cannot stand inside a list, a quotation or a hint
             23: A prediction is a question and two or more choices: - [x] for the right one, - [ ] for the others
@@ -109,10 +109,10 @@ fn an_impossible_figure_is_named_by_its_line() {
          ```chart\nWords\nSELECT k, v FROM t;\n```\n```show\nreplicas\ntable t\nkey one\n```\n\
          ```expect\nSELECT v FROM t;\n=> two\n```\n`= sim load t --rows 1000000`",
         expect![[r#"
-            7: This cannot be shown. Shell: There is no measure 'rowz'
-            8: This cannot be shown. Shell: A figure needs 1 to 24 values, and this gives 0
-            10: This cannot be shown. Shell: A bar cannot be 'one' long, as v is for 1
-            14: This cannot be shown. Shell: Unable to make int from 'one'
+            7: This cannot be shown. There is no measure 'rowz'
+            8: This cannot be shown. A figure needs 1 to 24 values, and this gives 0
+            10: This cannot be shown. A bar cannot be 'one' long, as v is for 1
+            14: This cannot be shown. Unable to make int from 'one'
             21: Expected two, but found one
             23: This cannot be shown. Limit: This is too much work for a goal, a figure or a chart. Do it in a cql or setup block
         "#]],
@@ -257,5 +257,49 @@ proptest! {
         for fault in check(lines.join("\n").as_bytes()).faults {
             prop_assert!((1..=lines.len()).contains(&(fault.line as usize)), "{fault:?}");
         }
+    }
+}
+
+/// How many faults a lesson has with `attempt` in the place of its own solution.
+fn faults_with(name: &str, attempt: &str) -> usize {
+    let text = fs::read_to_string(in_project(&format!("lessons/{name}.md"))).unwrap();
+    let (before, _) = text.rsplit_once("```solution").unwrap();
+    check(format!("{before}```solution\n{attempt}\n```").as_bytes()).faults.len()
+}
+
+#[test]
+fn other_solutions_pass_and_near_misses_do_not() {
+    let both =
+        "ALTER KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'east': 3, 'west': 2};";
+    let by_owner =
+        "CREATE TABLE videos_by_owner (owner text, added date, id int, title text, PRIMARY KEY (owner, added";
+    let cases = [
+        ("ring-of-100", "UPDATE notes SET note = 'x' WHERE id = 76;", "INSERT INTO notes (id) VALUES (75);"),
+        ("racks-and-datacenters", &format!("{both} nodetool repair -full; sim stop --dc east"), both),
+        (
+            "consistency-levels",
+            "sim start node1; nodetool repair",
+            "sim start node1; SELECT * FROM prices WHERE item = 'tea';",
+        ),
+        (
+            "query-first",
+            &format!("{by_owner}, id)) WITH CLUSTERING ORDER BY (added DESC, id DESC);"),
+            &format!("{by_owner}, title)) WITH CLUSTERING ORDER BY (added DESC, title ASC);"),
+        ),
+        ("zombie-data", "sim wipe node3; sim start node3", "sim start node3"),
+        (
+            "time-wins",
+            "INSERT INTO users (name, city) VALUES ('Leon', 'Graz') USING TIMESTAMP 5000000000000000;",
+            "TRUNCATE users; INSERT INTO users (name, city) VALUES ('Leon', 'Graz');",
+        ),
+        (
+            "two-writers",
+            "CREATE TABLE liked_by (video int, user text, at timestamp, PRIMARY KEY ((video), user));",
+            "CREATE TABLE liked_by (video int PRIMARY KEY, user text);",
+        ),
+    ];
+    for (name, right, wrong) in cases {
+        assert_eq!(faults_with(name, right), 0, "{name}: {right}");
+        assert_eq!(faults_with(name, wrong), 1, "{name}: {wrong}");
     }
 }

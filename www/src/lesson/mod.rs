@@ -8,6 +8,7 @@ mod parts;
 
 pub use chores::{in_address, perform};
 pub use index::view as index;
+use ringlab_protocol::Picture;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -54,10 +55,11 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Option<H
             if sitting.menu {
                 { menu(step, dispatch) }
             }
-            <div class="lesson-track" aria-hidden="true">
+            <div class="lesson-track">
                 for each in 0..steps.min(40) {
                     <span class={(each <= step).then_some("reached")} />
                 }
+                { other_view(state, dispatch) }
             </div>
             <Body {place}>
                 <h3 tabindex="-1">{ &sitting.current().title }</h3>
@@ -68,9 +70,19 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Option<H
                     { working("Preparing the cluster", state) }
                 }
             </Body>
+            { parts::help(sitting, dispatch).filter(|_| is_ready) }
             { foot(state, sitting, dispatch) }
         </section>
     })
+}
+
+/// The lesson has the place of the node's column, so the stage shows either that or the ring.
+fn other_view(state: &State, dispatch: &Dispatch) -> Option<Html> {
+    let (label, picture) = match state.showing.picture() {
+        Picture::Storage => ("Show the ring".to_owned(), Picture::Ring),
+        _ => (format!("Look inside {}", state.frame.as_ref()?.node), Picture::Storage),
+    };
+    Some(button("link", None, &label, Some(dispatch.click(Action::Show(picture)))))
 }
 
 /// A bar that fills if the engine knows how much is left, and otherwise only moves.

@@ -49,16 +49,21 @@ pub fn view(scene: &Scene) -> Html {
             Part::Solution(_) | Part::Expect { .. } | Part::Show { .. } => Html::default(),
         });
     }
+    html! { <>{ for nodes }</> }
+}
+
+/// The button for the next hint, and after them the solution.
+pub fn help(sitting: &Sitting, dispatch: &Dispatch) -> Option<Html> {
+    let (parts, visit) = (sitting.revealed(), sitting.visit());
+    let hints = parts.iter().filter(|part| matches!(part, Part::Hint(_))).count();
     let has_solution = parts.iter().any(|part| matches!(part, Part::Solution(_)));
-    let help = match visit.hints {
-        0 if hints > 0 => Some(("Show a hint", Study::Hint)),
-        shown if shown < hints => Some(("Show another hint", Study::Hint)),
-        _ => (has_solution && !visit.solution_shown).then_some(("Show a solution", Study::Solution)),
+    let (label, action) = match visit.hints {
+        0 if hints > 0 => ("Show a hint", Study::Hint),
+        shown if shown < hints => ("Show another hint", Study::Hint),
+        _ if has_solution && !visit.solution_shown => ("Show a solution", Study::Solution),
+        _ => return None,
     };
-    let help = help.map(|(label, action)| {
-        button("button small help", Some(icon::INFO), label, click(scene.dispatch, action))
-    });
-    html! { <><>{ for nodes }</>{ help }</> }
+    Some(button("button small help", Some(icon::INFO), label, click(dispatch, action)))
 }
 
 fn commands(place: usize, block: &Block, has_run: bool, scene: &Scene) -> Html {
@@ -78,7 +83,7 @@ fn commands(place: usize, block: &Block, has_run: bool, scene: &Scene) -> Html {
     };
     html! {
         <div class="lesson-commands">
-            <pre>{ command_text(&block.text, None) }</pre>
+            { listing(&block.text) }
             <div class="lesson-buttons">
                 { button(class, Some(picture), label, Some(dispatch.click(action))) }
                 if is_running {
@@ -96,6 +101,18 @@ fn commands(place: usize, block: &Block, has_run: bool, scene: &Scene) -> Html {
             }
         </div>
     }
+}
+
+/// A line that is too long hangs, and a tool's options do not break at their dashes.
+fn listing(text: &str) -> Html {
+    let line = |line: &str| match line.split_once(' ') {
+        Some((tool @ ("sim" | "nodetool"), rest)) => {
+            let words = rest.split(' ').map(|word| html! { <>{ " " }<span class="word">{ word }</span></> });
+            html! { <div>{ command_text(tool, None) }{ for words }</div> }
+        }
+        _ => html! { <div>{ command_text(line, None) }</div> },
+    };
+    html! { <div class="listing">{ for text.lines().map(line) }</div> }
 }
 
 /// `answer` is known once the commands after it have run.
@@ -131,9 +148,9 @@ fn prediction(
 
 fn verdict(was_right: bool, answer: &[Markup], scene: &Scene) -> Html {
     let (class, picture, words) = if was_right {
-        ("right", icon::CHECK, "As you predicted: ")
+        ("right", icon::CHECK, "You were right: ")
     } else {
-        ("wrong", icon::INFO, "Not as you predicted: ")
+        ("wrong", icon::INFO, "Not quite. The answer: ")
     };
     html! {
         <p class={classes!("lesson-verdict", class)}>
@@ -157,9 +174,10 @@ fn goal(title: &[Markup], probe: u32, scene: &Scene) -> Html {
                 <span class="visually-hidden">{ if is_met { "Goal met: " } else { "Goal not yet met: " } }</span>
                 <span>{ markup::view(title, scene) }</span>
             </p>
+            <p class="goal-lead">{ "Checked on a copy of your cluster with" }</p>
             for (place, check) in checks.iter().enumerate() {
                 <div class="goal-check">
-                    <pre>{ &check.commands }</pre>
+                    { listing(&check.commands) }
                     <p>
                         <span>{ "wanted " }<b>{ &check.expected }</b></span>
                         { found.get(place).map(|(_, found)| html! { <span>{ "now " }<b>{ found }</b></span> }) }

@@ -80,6 +80,7 @@ fn without_step(state: &State) -> Caption {
         format!("{up} of {all} running.")
     };
     let detail = match &frame.table {
+        _ if state.course.sitting.is_some() => String::new(),
         Some(table) => {
             format!("Press “Insert a row” to follow a write into {table}, or select a node to look inside.")
         }

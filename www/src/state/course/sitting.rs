@@ -3,6 +3,7 @@
 //! The steps share one journal, and each knows which command numbers are its own. So going back a
 //! step is a seek, and the timeline's own rewinding hides again what had not yet happened.
 
+use ringlab_protocol::Picture;
 use ringlab_protocol::lesson::{Block, Lesson, LessonStep, Line, Markup, Part, Reading};
 
 use crate::shared::Shared;
@@ -211,16 +212,17 @@ impl Sitting {
             .filter_map(|each| if let Markup::Figure(probe) = each { Some(*probe) } else { None });
         due.extend(figures.filter(is_unread));
         due.extend(
-            self.picture_at(commands).map(|(_, probe)| probe).filter(|probe| self.shown != Some(*probe)),
+            self.picture_at(commands).map(|(.., probe)| probe).filter(|probe| self.shown != Some(*probe)),
         );
         due
     }
 
-    /// The last `show` block so far, which may be an earlier step's.
-    pub(super) fn picture_at(&self, commands: u32) -> Option<(ringlab_protocol::Picture, u32)> {
+    /// The last `show` block so far, which may be an earlier step's: its picture, whether the console is
+    /// wide, and its probe.
+    pub(super) fn picture_at(&self, commands: u32) -> Option<(Picture, bool, u32)> {
         let earlier = self.lesson.steps[..self.step].iter().flat_map(|step| &step.parts);
         earlier.chain(self.revealed_at(commands)).rev().find_map(|part| match part {
-            Part::Show { picture, probe } => Some((*picture, *probe)),
+            Part::Show { picture, wide_console, probe } => Some((*picture, *wide_console, *probe)),
             _ => None,
         })
     }
