@@ -16,5 +16,6 @@ export default defineConfig({
   projects: [
     { name: "browser", testDir: "tests/browser" },
     { name: "package", testDir: "tests/package" },
+    { name: "firefox", testDir: "tests/firefox" },
   ],
 });

@@ -25,7 +25,7 @@ pub fn everything(sh: &Shell) -> Result<()> {
     npx(sh, "tsc").args(["--project", "www/service-worker"]).run()?;
     npx(sh, "eslint").args(["--max-warnings", "0"]).run()?;
     setup::chromium(sh)?;
-    Ok(npx(sh, "playwright").arg("test").run()?)
+    Ok(npx(sh, "playwright").args(["test", "--project=browser", "--project=package"]).run()?)
 }
 
 /// The page may draw only what the engine reports through `protocol`.

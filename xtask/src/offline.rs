@@ -48,7 +48,9 @@ pub fn single_file(sh: &Shell, esbuild: Cmd) -> Result<()> {
         Value::Object(files),
         sh.read_file("target/bindings/offline.js")?
     );
-    let mut page = sh.read_file("index.html")?;
+    let page = sh.read_file("index.html")?;
+    let mut page: String =
+        page.split_inclusive('\n').filter(|line| !line.contains(r#"rel="preload""#)).collect();
     for (link, inline) in [
         (r#"<link rel="stylesheet" href="main.css" />"#, style),
         (r#"<script type="module" src="main.js"></script>"#, script),
