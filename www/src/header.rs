@@ -1,4 +1,4 @@
-//! The top bar: the name, the cluster and table pickers, and the theme.
+//! The top bar: where to go on the left, and on the right what is running and what to do with it.
 
 use ringlab_protocol::{Frame, Watch};
 use web_sys::Element;
@@ -10,6 +10,8 @@ use crate::shared::Shared;
 use crate::state::{Action, State};
 use crate::widgets::{Dispatch, media_matches, picker};
 
+const STORE: &str = "M3 4c0-2.7 10-2.7 10 0S3 6.7 3 4v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0";
+
 pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
     let root = root.clone();
     let switch_theme = Callback::from(move |_| {
@@ -18,15 +20,15 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
     html! {
         <header class="header">
             <h1 class="brand">{ brand() }</h1>
-            <p class="tagline">{ "Apache Cassandra, simulated in this tab" }</p>
             { crate::lesson::opener(dispatch) }
             { crate::lab::opener(state, dispatch) }
+            <p class="tagline">{ "Apache Cassandra, simulated in this tab" }</p>
             if let Some(frame) = &state.frame {
                 <Designer frame={frame.clone()} dispatch={dispatch.clone()} />
                 { table_picker(frame, &state.watch, dispatch) }
             }
             { crate::keep::buttons(state, dispatch) }
-            <button type="button" class="button square" aria-label="Switch between light and dark"
+            <button type="button" class="button square theme" aria-label="Switch between light and dark"
                 title="Switch between light and dark" onclick={switch_theme}>
                 { icon(icon::THEME) }
             </button>
@@ -72,5 +74,5 @@ fn table_picker(frame: &Shared<Frame>, watch: &Shared<Watch>, dispatch: &Dispatc
         let table = frame.cluster.tables.get(index).map(|table| table.name.clone());
         Action::Watch(Watch { table, key: None, ..Watch::clone(&watch) })
     });
-    picker("Table to watch", &options, chosen, on_pick)
+    html! { <div class="table-picker">{ picker("Table to watch", &options, chosen, on_pick) }{ icon(STORE) }</div> }
 }
