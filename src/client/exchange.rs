@@ -7,6 +7,9 @@ use crate::error::Result;
 use crate::protocol::{ClusterEvent, Consistency, NodeId};
 use crate::query::{ResultBuilder, ResultSet, SelectPlan, Source};
 
+/// Even without paging, rows are fetched so many at a time, or a large table would fill the memory.
+const LARGEST_FETCH: u32 = 250_000;
+
 #[derive(Clone)]
 pub struct Exchange {
     pub ticket: Ticket,
@@ -50,7 +53,7 @@ impl Exchange {
         let operation = Operation::Select {
             command: plan.command,
             cursor,
-            limit: wanted.min(page),
+            limit: wanted.min(page).min(LARGEST_FETCH),
             parallel: wanted <= page,
         };
         let request = Request { level: plan.consistency, ..driver.request(operation) };
@@ -96,7 +99,8 @@ impl Exchange {
             return Ok(true);
         }
         if let Operation::Select { cursor, limit, .. } = &mut self.request.operation {
-            (*cursor, *limit) = (page.rest, builder.wanted().min(driver.page_size.unwrap_or(u32::MAX)));
+            (*cursor, *limit) =
+                (page.rest, builder.wanted().min(driver.page_size.unwrap_or(u32::MAX)).min(LARGEST_FETCH));
         }
         self.builder = Some(builder);
         self.ticket = world.submit(self.coordinator, self.request.clone());

@@ -2,12 +2,10 @@
 
 use crate::Rng;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::NodeId;
 use crate::ring::allocate::{self, Allocation};
 use crate::ring::{Location, Partitioner, Ring, Token};
-
-pub const MAX_NODES: u32 = 128;
-pub const MAX_TOKENS_PER_NODE: u32 = 256;
 
 #[derive(Clone, Debug)]
 pub struct Design {
@@ -52,12 +50,8 @@ impl Design {
 
     fn check(&self) -> Result<()> {
         let nodes: u64 = self.datacenters.iter().map(|(_, count)| u64::from(*count)).sum();
-        if nodes > u64::from(MAX_NODES) {
-            return Err(Error::limit(format!("A cluster can have at most {MAX_NODES} nodes, not {nodes}")));
-        }
-        if self.tokens_per_node > MAX_TOKENS_PER_NODE {
-            return Err(Error::limit(format!("A node can have at most {MAX_TOKENS_PER_NODE} tokens")));
-        }
+        limits::NODES.check(nodes)?;
+        limits::TOKENS.check(self.tokens_per_node)?;
         if self.racks == 0
             || self.tokens_per_node == 0
             || self.datacenters.iter().any(|(_, count)| *count == 0)

@@ -12,6 +12,7 @@ mod context;
 mod design;
 mod failure;
 mod faults;
+mod footprint;
 mod gossip;
 mod message;
 mod meter;
@@ -27,8 +28,9 @@ mod topology;
 mod views;
 mod world;
 
-pub use design::{Design, MAX_NODES, MAX_TOKENS_PER_NODE};
+pub use design::Design;
 pub use failure::{Failure, WriteType};
+pub use footprint::Room;
 pub use meter::Meter;
 pub use network::Traffic;
 pub use node::{Node, PlantedBug};

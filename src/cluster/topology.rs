@@ -11,8 +11,9 @@ use super::context::Context;
 use super::node::Peer;
 use super::protocols::stream::{Streams, Transfer};
 use super::task::{Progress, Protocol, Signal};
-use super::{MAX_NODES, Node, Response, Ticket, World};
+use super::{Node, Response, Ticket, World};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{ClusterEvent, Membership, NodeId, plural};
 use crate::ring::{
     Handover, Location, Partitioner, Replication, Ring, Token, TokenRange, allocate, handovers,
@@ -163,11 +164,7 @@ impl World {
     }
 
     fn require_room(&self) -> Result<()> {
-        if self.nodes.len() >= MAX_NODES as usize {
-            return Err(Error::limit(format!(
-                "A cluster can have at most {MAX_NODES} nodes, counting those that have left"
-            )));
-        }
+        limits::NODES.check(self.nodes.len() + 1)?;
         if self.running_nodes().next().is_none() {
             return Err(Error::shell("Unable to gossip with any peers")
                 .hint("A new node needs a running one to learn the ring from."));

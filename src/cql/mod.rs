@@ -24,10 +24,14 @@ pub use split::{skip_blank, statement_end};
 pub use words::{quote_name, quote_string, quote_type_name};
 
 use crate::error::Result;
+use crate::limits;
 use parser::Parser;
 
 /// Parses one statement. The closing semicolon is optional.
 pub fn parse(text: &str) -> Result<ast::Statement<'_>> {
+    if text.len() > limits::STATEMENT_WORDS.count() {
+        limits::STATEMENT_WORDS.check(tokens(text).count())?;
+    }
     let mut parser = Parser::new(text);
     parser.whole_statement().map_err(|error| match parser.stuck_at() {
         Some(found) => diagnose::explain(text, found, &expected_at(text, found.start())),

@@ -3,15 +3,13 @@
 use super::expectation::{Expectation, explain, number, values};
 use crate::Bytes;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::lesson::{Bar, Check, Question, Reading, Series};
 use crate::protocol::thousands;
 use crate::query::ResultSet;
 use crate::shell::script::Dialect;
 use crate::shell::{CommandResult, Notice, Session, node_named, table_named};
 
-/// The page takes a probe in one go, so it must be short: this is some 20,000 requests.
-const MAX_TICKS: u32 = 300_000;
-const MAX_BARS: usize = 130;
 const MAX_VALUES: usize = 24;
 
 #[inline(never)]
@@ -61,11 +59,10 @@ fn run(session: &mut Session, commands: &str) -> Result<Vec<CommandResult>> {
 
 fn play(session: &mut Session, commands: &str, results: &mut Vec<CommandResult>) -> Result<()> {
     session.enqueue(commands);
-    if (0..MAX_TICKS).all(|_| session.tick()) {
+    if (0..limits::PROBE_TICKS.most).all(|_| session.tick()) {
         session.abandon();
-        return Err(Error::limit(
-            "This is too much work for a goal, a figure or a chart. Do it in a cql or setup block",
-        ));
+        let past = limits::PROBE_TICKS.error();
+        return Err(Error::limit(format!("{past}. Do it in a cql or setup block")));
     }
     results.extend(session.notices.drain(..).filter_map(|notice| match notice {
         Notice::Finished(result) => Some(*result),
@@ -122,10 +119,8 @@ fn chart(commands: &str, one_scale: bool, session: &mut Session) -> Result<Readi
     let mut columns: Vec<(String, Vec<(Bar, f64)>)> = Vec::new();
     for (heading, result) in results {
         result.error.clone().map_or(Ok(()), Err)?;
-        let rows: Vec<_> = result.printed_rows().take(MAX_BARS + 1).collect();
-        if rows.len() > MAX_BARS {
-            return Err(Error::limit(format!("A chart can have at most {MAX_BARS} rows")));
-        }
+        let rows: Vec<_> = result.printed_rows().take(limits::CHART_ROWS.count() + 1).collect();
+        limits::CHART_ROWS.check(rows.len())?;
         for (place, name) in result.columns().unwrap_or_default().into_iter().enumerate().skip(1) {
             let bars = rows.iter().filter_map(|row| Some((row[0].clone()?, row[place].as_ref()?))).map(
                 |(label, value)| {

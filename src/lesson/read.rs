@@ -5,9 +5,9 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
 
 use super::blocks::Fence;
+use crate::limits;
 use crate::protocol::lesson::{Fault, Lesson, LessonStep, Markup, Part, Probe, Question};
 
-const MAX_BYTES: usize = 1 << 20;
 const MAX_FAULTS: usize = 50;
 
 /// An event, and the line where it starts.
@@ -28,9 +28,7 @@ pub(super) struct Reader {
 #[inline(never)]
 pub fn read(bytes: &[u8]) -> Result<Lesson, Vec<Fault>> {
     let refuse = |line, message: &str| vec![Fault { line, message: message.to_owned() }];
-    if bytes.len() > MAX_BYTES {
-        return Err(refuse(1, "A lesson can be at most 1 MiB"));
-    }
+    limits::LESSON.check(bytes.len()).map_err(|error| refuse(1, &error.message))?;
     let text = std::str::from_utf8(bytes).map_err(|error| {
         let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() as u32;
         refuse(line, "This line is not UTF-8. Save the lesson as UTF-8 text")

@@ -28,11 +28,11 @@ fn pieces(command: &str) -> Vec<&str> {
 impl Typed {
     /// `commands` are those that the console would find in `source`.
     pub fn all(source: &str, commands: &mut dyn Iterator<Item = String>) -> Result<Vec<Self>> {
-        limits::LAB_TEXT.check(source.len() as u64)?;
+        limits::LAB_TEXT.check(source.len())?;
         let (mut all, mut rest, mut line) = (Vec::new(), source, 1);
         for command in commands {
             for text in pieces(&command) {
-                limits::LAB_STATEMENTS.check(all.len() as u64 + 1)?;
+                limits::LAB_STATEMENTS.check(all.len() + 1)?;
                 // The console may have tidied later lines, such as by taking off cqlsh's dots.
                 let first = text.lines().next().unwrap_or_default();
                 if let Some((before, after)) = rest.split_once(first) {

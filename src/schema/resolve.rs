@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Schema;
 use crate::cql::ast::{QualifiedName, TypeKind, TypeName};
 use crate::error::{Error, Result, closest};
+use crate::limits;
 use crate::types::CqlType;
 
 const FREEZE: &str = "An element of a collection is one cell, so whatever is inside it must be stored as one \
@@ -118,7 +119,10 @@ impl Resolver<'_> {
             TypeKind::Vector(element, dimension) => {
                 let element = Rc::new(self.resolve(ty.part(element))?);
                 match u32::try_from(*dimension) {
-                    Ok(dimension @ 1..) => Ok(CqlType::Vector { element, dimension }),
+                    Ok(dimension @ 1..) => {
+                        let vector = CqlType::Vector { element, dimension };
+                        limits::VECTOR.check(elements(&vector)).map(|()| vector)
+                    }
                     _ => Err(Error::invalid(format!(
                         "vectors may only have positive dimensions; given {dimension}"
                     ))),
@@ -240,6 +244,16 @@ impl fmt::Display for Written<'_> {
             TypeKind::Map(key, value) => format!("map<{}, {}>", self.part(key), self.part(value)),
         };
         if self.frozen { write!(f, "frozen<{plain}>") } else { f.write_str(&plain) }
+    }
+}
+
+/// How many elements the largest vector in a type has, with those of the vectors inside it.
+fn elements(ty: &CqlType) -> u64 {
+    let inside = ty.inner_types().map(elements).max().unwrap_or(1);
+    if let CqlType::Vector { dimension, .. } = ty {
+        inside.saturating_mul((*dimension).into())
+    } else {
+        inside
     }
 }
 

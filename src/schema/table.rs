@@ -108,9 +108,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// The most columns that a table may ever have had.
-    pub const MAX_COLUMNS: usize = 4096;
-
     /// A table with default options and, as yet, no columns.
     pub fn new(id: TableId, uuid: Uuid, keyspace: &str, name: &str) -> Self {
         Self {

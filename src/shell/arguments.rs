@@ -2,6 +2,7 @@
 
 use crate::cluster::World;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::NodeId;
 use crate::settings::{self, Setting};
 
@@ -19,6 +20,7 @@ impl From<&[String]> for Arguments {
 impl Arguments {
     /// Splits as a POSIX shell does.
     pub fn new(line: &str) -> Result<Self> {
+        limits::COMMAND_WORDS.check(line.split_ascii_whitespace().count())?;
         let words = shlex::split(line.trim_end_matches(';'));
         Ok(Self { words: words.ok_or_else(|| Error::shell("A quotation mark is never closed"))? })
     }

@@ -10,6 +10,7 @@ use crate::ring::Partitioner;
 
 /// The page shows this many rows of a result, and says how many more there are.
 const MAX_ROWS_SHOWN: usize = 500;
+const MAX_VALUES_SHOWN: usize = 20_000;
 const MAX_TEXT_SHOWN: usize = 200_000;
 
 #[derive(Clone)]
@@ -80,14 +81,24 @@ impl CommandResult {
 
     pub fn outcome(&self, partitioner: Partitioner) -> Outcome {
         let table = self.rows.as_ref().map(|set| {
-            let row = |(place, cells)| {
+            // Past the page's room for text, each value keeps its start.
+            let mut room = 5 * MAX_TEXT_SHOWN;
+            let row = |(place, mut cells): (usize, Vec<Option<String>>)| {
+                for text in cells.iter_mut().flatten() {
+                    let most = room.clamp(200, MAX_TEXT_SHOWN);
+                    if text.len() > most {
+                        *text = super::print::shortened(text, most);
+                    }
+                    room = room.saturating_sub(text.len());
+                }
                 let key = set.table.as_ref().zip(set.keys.get(place));
                 ResultRow { cells, key: key.map(|(table, key)| table.key_label(key, partitioner)) }
             };
+            let shown = (MAX_VALUES_SHOWN / set.columns.len().max(1)).clamp(1, MAX_ROWS_SHOWN);
             ResultTable {
                 source: set.table.as_ref().map(|table| table.table_name()),
                 columns: self.columns().unwrap_or_default(),
-                rows: self.printed_rows().take(MAX_ROWS_SHOWN).enumerate().map(row).collect(),
+                rows: self.printed_rows().take(shown).enumerate().map(row).collect(),
                 total_rows: self.row_count() as u64,
                 expanded: self.expanded,
             }

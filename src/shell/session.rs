@@ -12,14 +12,15 @@ use super::trace::Trace;
 use super::{CommandResult, copy, cqlsh, nodetool, sim, statement};
 use crate::Bytes;
 use crate::client::{Driver, Exchange};
-use crate::cluster::{Answer, Design, Ticket, World};
+use crate::cluster::{Answer, Design, Room, Ticket, World};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{ClusterEvent, ErrorKind, Event, TableName, Timestamp};
 use crate::schema::TableId;
 use crate::settings::Settings;
 
-/// Room for a blob of the largest size that a mutation may hold, in hex.
-const MAX_COMMAND_BYTES: usize = 40 << 20;
+/// The labels of the commands that add data. A bulk load is stopped as it runs.
+const GROWING: &str = "insert update batch execute add upload import refresh repair rebuild snapshot";
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -108,6 +109,7 @@ pub struct Session {
     pub(super) visit: Visit,
     running: VecDeque<Running>,
     commands: u32,
+    room: Room,
 }
 
 impl Session {
@@ -135,6 +137,7 @@ impl Session {
             visit: Visit::default(),
             running: VecDeque::new(),
             commands: 0,
+            room: Room::default(),
         })
     }
 
@@ -201,6 +204,7 @@ impl Session {
     /// Starts the next command, or moves the cluster on by one event. Returns false when idle.
     pub fn tick(&mut self) -> bool {
         self.open_tick();
+        self.room.tick(&self.world);
         if self.is_occupied() {
             self.advance();
         } else if let Some(command) = self.next_command() {
@@ -299,11 +303,9 @@ impl Session {
 
     pub(super) fn execute(&mut self, command: &Command, result: &mut CommandResult) -> Result<Work> {
         let text = command.text();
-        if text.len() > MAX_COMMAND_BYTES {
-            return Err(Error::limit(format!(
-                "A command can be at most {} MiB long",
-                MAX_COMMAND_BYTES >> 20
-            )));
+        limits::COMMAND.check(text.len())?;
+        if self.room.is_full && GROWING.split(' ').any(|label| label == command.label()) {
+            return Err(Room::refusal());
         }
         match command.dialect {
             Dialect::Cql | Dialect::Describe => statement::start(self, &crate::cql::parse(text)?, result),
@@ -327,6 +329,12 @@ impl Session {
 
     /// Moves the cluster on for the oldest running command.
     fn advance(&mut self) {
+        if self.room.is_full
+            && let Some(Running { result, work }) = self.running.front_mut()
+            && matches!(work, Work::Load(_) | Work::Copy(copy::Job::Import(_)))
+        {
+            return conclude(Err(Room::refusal()), result, work);
+        }
         if let Some(mut running) = self.running.pop_front_if(|running| matches!(running.work, Work::Copy(_)))
         {
             if let Work::Copy(job) = &mut running.work {

@@ -6,11 +6,8 @@ use super::session::Work;
 use super::{CommandResult, Session, files};
 use crate::cql::{self, TokenKind};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{Consistency, NodeId};
-
-const MAX_DEPTH: usize = 16;
-/// That one command of the user's may open, through however many files.
-const MAX_OPENED: u32 = 10_000;
 
 /// What the shell outside had.
 #[derive(Clone)]
@@ -68,12 +65,11 @@ impl Session {
             *span = (commands, commands);
         }
         *opened = if open.is_empty() { 1 } else { *opened + 1 };
-        if open.len() >= MAX_DEPTH || *opened > MAX_OPENED {
+        if let Err(error) = limits::SOURCE_DEPTH.check(open.len() + 1).and(limits::SOURCES.check(*opened)) {
             self.scripts.truncate(open[0].scripts);
-            return Err(Error::limit(format!(
-                "Scripts can open others {MAX_DEPTH} deep, and {MAX_OPENED} in all"
-            ))
-            .hint("A file may be running itself. The rest of each open script was left out."));
+            return Err(
+                error.hint("A file may be running itself. The rest of each open script was left out.")
+            );
         }
         let driver = &mut self.driver;
         let level = std::mem::replace(&mut driver.level, Consistency::One);

@@ -3,6 +3,8 @@
 use super::head::Head;
 
 const MAX_CHECKPOINTS: usize = 80;
+/// The most memory that goes to data which only checkpoints still hold.
+const MAX_RETAINED_BYTES: u64 = 512 << 20;
 /// Replaying this many ticks is too quick to be worth a copy.
 const MIN_GAP_TICKS: u64 = 1_000;
 /// In the middle of a long script, a copy is made each time the work done grows by this part.
@@ -44,6 +46,17 @@ impl Checkpoints {
                 self.0.remove(least_needed);
             }
         }
+        while let Some(costliest) = self.over_budget() {
+            self.0.remove(costliest);
+        }
+    }
+
+    /// The checkpoint that retains the most, if together they retain too much.
+    fn over_budget(&self) -> Option<usize> {
+        let retained = |pair: &[Head]| pair[0].session.world.footprint_beyond(&pair[1].session.world);
+        let retained: Vec<u64> = self.0.windows(2).map(retained).collect();
+        let costliest = (1..retained.len()).max_by_key(|place| retained[*place]);
+        costliest.filter(|_| retained.iter().sum::<u64>() > MAX_RETAINED_BYTES)
     }
 
     pub fn forget_after(&mut self, tick: u64) {

@@ -5,7 +5,8 @@ use super::format::{Log, Place};
 use super::history::Id;
 use super::travel::{Goal, UNWATCHED};
 use crate::error::{Error, Result};
-use crate::protocol::{Action, Anchor, ConsoleEvent, Input, MAX_FILE_BYTES, MAX_SAVED_BYTES};
+use crate::limits;
+use crate::protocol::{Action, Anchor, ConsoleEvent, Input};
 use crate::shell::{self, script::Script};
 
 /// Kept free in the saved text for outcomes, faults and forks, which are never refused.
@@ -13,8 +14,8 @@ const SPARE_BYTES: usize = 32 << 20;
 
 impl Playground {
     pub(super) fn submit(&mut self, text: &str) -> Result<()> {
-        check_size(text.len())?;
-        let commands: Vec<_> = Script::new(text).collect();
+        limits::FILE.check(text.len())?;
+        let commands: Vec<_> = Script::new(text).take(limits::HISTORY.count() + 1).collect();
         match &commands[..] {
             [] => {}
             [only] if self.head.session.is_busy() && shell::is_fault(only.text()) => {
@@ -28,7 +29,7 @@ impl Playground {
     }
 
     pub(super) fn add_file(&mut self, name: String, bytes: Vec<u8>) -> Result<()> {
-        check_size(bytes.len())?;
+        limits::FILE.check(bytes.len())?;
         let is_last = self.head.next_input == self.history.len();
         if is_last && self.head.session.files.get(&name).is_some_and(|known| **known == *bytes) {
             return Ok(());
@@ -37,12 +38,10 @@ impl Playground {
     }
 
     fn append(&mut self, actions: Vec<Action>) -> Result<()> {
-        if self.history.log.bytes + actions.iter().map(Log::size_of).sum::<usize>() + SPARE_BYTES
-            > MAX_SAVED_BYTES
-        {
-            let message = format!("A playground can be at most {} MiB as a file.", MAX_SAVED_BYTES >> 20);
-            return Err(Error::limit(message).hint("Start a new one for this."));
-        }
+        let bytes = self.history.log.bytes + actions.iter().map(Log::size_of).sum::<usize>() + SPARE_BYTES;
+        let room =
+            limits::HISTORY.check(self.history.entries.len() + actions.len()).and(limits::SAVED.check(bytes));
+        room.map_err(|error| error.hint("Start a new playground for this."))?;
         self.leave_the_past();
         let anchor = Anchor::After(self.head.session.world.now());
         actions.into_iter().for_each(|action| self.history.push(Input { action, anchor }));
@@ -106,11 +105,4 @@ impl Playground {
         self.go(Goal::End(None));
         Ok(())
     }
-}
-
-fn check_size(bytes: usize) -> Result<()> {
-    if bytes > MAX_FILE_BYTES {
-        return Err(Error::limit(format!("A script or a file can be at most {} MiB", MAX_FILE_BYTES >> 20)));
-    }
-    Ok(())
 }

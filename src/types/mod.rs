@@ -166,7 +166,7 @@ impl CqlType {
         }
     }
 
-    fn inner_types(&self) -> impl Iterator<Item = &Self> {
+    pub fn inner_types(&self) -> impl Iterator<Item = &Self> {
         let repeats = self.is_collection() || matches!(self, Self::Vector { .. });
         let count = if repeats { 1 + usize::from(matches!(self, Self::Map { .. })) } else { usize::MAX };
         (0..count).map_while(|index| self.part_type(index))

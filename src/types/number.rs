@@ -4,14 +4,8 @@ use bigdecimal::BigDecimal;
 use num_bigint::{BigInt, Sign};
 
 use crate::Bytes;
-use crate::error::{Error, Result};
-
-/// The most digits that Ringlab reads, writes or calculates with. Cassandra has no such limit.
-pub const MAX_DIGITS: usize = 20_000;
-
-pub fn too_many_digits() -> Error {
-    Error::limit(format!("Ringlab handles numbers of up to {MAX_DIGITS} digits"))
-}
+use crate::error::Result;
+use crate::limits;
 
 /// A signed big-endian integer of up to eight bytes.
 #[inline]
@@ -63,7 +57,7 @@ pub fn decimal(value: &[u8]) -> BigDecimal {
 
 pub fn decimal_bytes(number: &BigDecimal) -> Result<Bytes> {
     let (unscaled, scale) = number.as_bigint_and_scale();
-    let scale = i32::try_from(scale).map_err(|_| too_many_digits())?;
+    let scale = i32::try_from(scale).map_err(|_| limits::DIGITS.error())?;
     Ok(Bytes::fused(&scale.to_be_bytes(), &unscaled.to_signed_bytes_be()))
 }
 

@@ -9,6 +9,7 @@ use super::duration::Duration;
 use super::{CqlType, number, temporal, timeuuid};
 use crate::Bytes;
 use crate::error::{Error, Result};
+use crate::limits;
 
 impl CqlType {
     /// The inverse of [`label`](Self::label).
@@ -103,8 +104,8 @@ fn floating<T: std::str::FromStr>(text: &str) -> Option<T> {
 
 /// `None` if the text is no whole number.
 pub(super) fn varint(text: &str) -> Result<Option<BigInt>> {
-    if text.len() > number::MAX_DIGITS {
-        return Err(number::too_many_digits());
+    if text.len() > limits::DIGITS.count() {
+        return Err(limits::DIGITS.error());
     }
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     Ok(text.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit())))

@@ -1,14 +1,15 @@
 //! Whether bytes that came from a user, as in `blob_as_int`, are a value of a type.
 
 use super::duration::Duration;
-use super::{CqlType, number, timeuuid};
+use super::{CqlType, timeuuid};
 use crate::error::{Error, Result};
+use crate::limits;
 
 impl CqlType {
     pub fn validate(&self, value: &[u8]) -> Result<()> {
         // A byte holds a little under two and a half digits.
-        if self.is_number() && value.len() > number::MAX_DIGITS / 2 {
-            return Err(number::too_many_digits());
+        if self.is_number() && value.len() > limits::DIGITS.count() / 2 {
+            return Err(limits::DIGITS.error());
         }
         if self.is_valid(value) {
             return Ok(());

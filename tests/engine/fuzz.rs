@@ -7,6 +7,7 @@
 mod console;
 mod files;
 mod mutate;
+mod saved;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

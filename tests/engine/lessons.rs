@@ -114,7 +114,7 @@ fn an_impossible_figure_is_named_by_its_line() {
             10: This cannot be shown. A bar cannot be 'one' long, as v is for 1
             14: This cannot be shown. Unable to make int from 'one'
             21: Expected two, but found one
-            23: This cannot be shown. Limit: This is too much work for a goal, a figure or a chart. Do it in a cql or setup block
+            23: This cannot be shown. Limit: This is past Ringlab's limit of 300,000 simulated events in one goal, figure or chart of a lesson. Do it in a cql or setup block
         "#]],
     );
 }

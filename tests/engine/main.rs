@@ -7,6 +7,7 @@ mod faults;
 mod fuzz;
 mod language;
 mod lessons;
+mod limits;
 mod modeling;
 mod placement;
 mod playhead;

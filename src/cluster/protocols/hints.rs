@@ -49,6 +49,14 @@ impl Hints {
         self.by_target.iter().map(|(target, hints)| (*target, hints.len() as u64)).collect()
     }
 
+    /// About the memory that they take, judged by the newest for each target.
+    pub(in crate::cluster) fn footprint(&self) -> u64 {
+        const OVERHEAD: u64 = 300;
+        let each =
+            |hints: &VecDeque<Hint>| hints.back().map_or(0, |hint| hint.mutation.data_size()) + OVERHEAD;
+        self.by_target.values().map(|hints| hints.len() as u64 * each(hints)).sum()
+    }
+
     pub fn forget_target(&mut self, target: NodeId) {
         self.by_target.remove(&target);
     }

@@ -16,10 +16,8 @@ use super::ast::{Name, QualifiedName, Statement};
 use super::lexer::{Kind, Token, symbol_code, token_at};
 use super::words;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::Span;
-
-/// How deeply terms and types may nest. It bounds every recursion over the tree.
-const MAX_DEPTH: u32 = 100;
 
 /// Something that the grammar allows at some spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -296,11 +294,7 @@ impl<'a> Parser<'a> {
     /// Goes one level deeper into the tree. The caller restores `depth` on its way out.
     fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH {
-            let message = format!("Ringlab reads expressions and types nested up to {MAX_DEPTH} deep");
-            return Err(Error::limit(message).at(self.token.span));
-        }
-        Ok(())
+        limits::NESTING.check(self.depth).map_err(|error| error.at(self.token.span))
     }
 }
 

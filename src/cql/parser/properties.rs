@@ -4,10 +4,8 @@ use super::{Expected, Parser, Role};
 use crate::cql::ast::{Ordering, Property, PropertyValue, TableProperties, Text};
 use crate::cql::words;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::Span;
-
-/// No option takes more entries than a cluster has datacenters.
-const MAX_ENTRIES: usize = 1_000;
 
 impl<'a> Parser<'a> {
     pub(super) fn properties(&mut self, role: Role) -> Result<Vec<Property<'a>>> {
@@ -116,9 +114,7 @@ fn check_is_new<'t>(
     mut earlier: impl ExactSizeIterator<Item = &'t Text<'t>>,
     complaint: String,
 ) -> Result<()> {
-    if earlier.len() >= MAX_ENTRIES {
-        return Err(Error::limit(format!("Ringlab reads up to {MAX_ENTRIES} options")).at(name.span));
-    }
+    limits::OPTIONS.check(earlier.len() + 1).map_err(|error| error.at(name.span))?;
     if earlier.any(|other| other.text == name.text) {
         return Err(Error::syntax(format!("Multiple {complaint}")).at(name.span));
     }

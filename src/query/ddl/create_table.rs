@@ -11,6 +11,7 @@ use super::{
 };
 use crate::cql::ast::{ColumnDefinition, CreateTable, Name, Ordering, PrimaryKey, QualifiedName, TypeName};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::ErrorKind;
 use crate::query::lookup::suggest;
 use crate::schema::{ColumnKind, Keyspace, Table};
@@ -142,13 +143,7 @@ pub(super) fn already_exists(keyspace: &Keyspace, name: &Name) -> Error {
 }
 
 pub(super) fn check_column_count(count: usize) -> Result<()> {
-    if count > Table::MAX_COLUMNS {
-        return Err(Error::limit(format!(
-            "A table in Ringlab has up to {} columns, dropped ones included",
-            Table::MAX_COLUMNS
-        )));
-    }
-    Ok(())
+    limits::COLUMNS.check(count)
 }
 
 /// The checks that Cassandra makes while it parses, before it looks at the schema.

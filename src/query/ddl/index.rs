@@ -6,12 +6,12 @@ use super::{Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, Outcome, is_file_name, sai
 use crate::cql::ast::{CreateIndex, IndexTarget, Name, QualifiedName};
 use crate::cql::quote_name;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::query::lookup;
 use crate::schema::{Column, ColumnKind, Index, IndexKind, Keyspace, Table};
 use crate::types::CqlType;
 
 const LEGACY: &str = "legacy_local_table";
-const MAX_INDEXES: usize = 1_000;
 
 impl Edit<'_, '_> {
     pub(super) fn create_index(&mut self, create: &CreateIndex) -> Result<Outcome> {
@@ -119,10 +119,7 @@ fn check_table(table: &Table) -> Result<()> {
         return Err(Error::invalid("Secondary indexes on materialized views aren't supported")
             .hint("Index the base table."));
     }
-    if table.indexes.len() >= MAX_INDEXES {
-        return Err(Error::limit(format!("A table in Ringlab has up to {MAX_INDEXES} indexes")));
-    }
-    Ok(())
+    limits::INDEXES.check(table.indexes.len() + 1)
 }
 
 fn is_sai(class: &str) -> bool {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::properties::{Properties, SubOptions, find_class, offer, refuse};
 use super::{
-    Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, MAX_OBJECTS, Outcome, check_modifiable, check_not_local,
-    is_file_name, java_exception,
+    Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, Outcome, check_modifiable, check_not_local, is_file_name,
+    java_exception,
 };
 use crate::cql::ast::{Name, Property, Text};
 use crate::cql::quote_string;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{ErrorKind, Fix, Span, shell_word};
 use crate::ring::Replication;
 use crate::schema::Keyspace;
@@ -33,9 +34,7 @@ impl Edit<'_, '_> {
                 Error::new(ErrorKind::AlreadyExists, format!("Cannot add existing keyspace \"{name}\""));
             return self.unless_lenient(error.at(name.span).hint(IF_NOT_EXISTS_HINT));
         }
-        if self.schema.keyspaces().count() >= MAX_OBJECTS {
-            return Err(Error::limit(format!("Ringlab holds up to {MAX_OBJECTS} keyspaces")));
-        }
+        limits::KEYSPACES.check(self.schema.keyspaces().count() + 1)?;
         let durable_writes = properties.boolean("durable_writes")?.unwrap_or(true);
         let keyspace =
             Keyspace { durable_writes, ..Keyspace::new(name, self.replication(name, options, None)?) };

@@ -26,12 +26,10 @@ use super::lookup::suggest;
 use super::{Context, Plan};
 use crate::cql::ast::{Change, Definition, Name, QualifiedName};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::ErrorKind;
 use crate::schema::system::{self, Kind};
 use crate::schema::{Keyspace, Schema, Table};
-
-/// The most keyspaces in a cluster, and the most tables or types in a keyspace.
-const MAX_OBJECTS: usize = 1_000;
 
 pub fn plan(definition: &Definition, cx: &mut Context) -> Result<Plan> {
     let mut edit = Edit { schema: cx.schema.clone(), cx, lenient: definition.lenient };
@@ -78,11 +76,7 @@ enum Outcome {
 
 impl<'a> Edit<'_, 'a> {
     fn commit(&mut self, keyspace: Keyspace) -> Result<Outcome> {
-        if keyspace.tables.len().max(keyspace.types.len()) > MAX_OBJECTS {
-            return Err(Error::limit(format!(
-                "A keyspace in Ringlab holds up to {MAX_OBJECTS} tables and as many types"
-            )));
-        }
+        limits::TABLES.check(keyspace.tables.len().max(keyspace.types.len()))?;
         self.schema.put_keyspace(keyspace);
         Ok(Outcome::Changed)
     }

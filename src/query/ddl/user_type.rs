@@ -10,6 +10,7 @@ use super::{Edit, IF_NOT_EXISTS_HINT, Outcome, Scope};
 use crate::cql::ast::{Alteration, ColumnDefinition, Name, QualifiedName, TypeKind};
 use crate::cql::{quote_name, tokens};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::query::lookup::suggest;
 use crate::schema::{Keyspace, Table};
 use crate::types::{CqlType, UserType};
@@ -255,18 +256,11 @@ pub(super) fn rewrite(ty: &CqlType, substitute: Substitute) -> CqlType {
     }
 }
 
-/// User types can double in size with each definition, and every walk over a type would too.
 pub(super) fn check_size(ty: &CqlType) -> Result<()> {
-    const MAX_PARTS: u32 = 1_000;
     let parts = std::cell::Cell::new(0);
     let too_many = |_: &CqlType| {
         parts.set(parts.get() + 1);
-        parts.get() > MAX_PARTS
+        parts.get() > limits::TYPE_PARTS.most
     };
-    if ty.contains(&too_many) {
-        return Err(Error::limit(format!(
-            "A type in Ringlab has up to {MAX_PARTS} parts, counting those of the types inside it"
-        )));
-    }
-    Ok(())
+    if ty.contains(&too_many) { Err(limits::TYPE_PARTS.error()) } else { Ok(()) }
 }

@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 use super::failure;
 use crate::cql::ast::Arithmetic;
 use crate::error::Result;
-use crate::types::number;
+use crate::limits;
 
 pub const DIVISION_BY_ZERO: &str = "BigInteger divide by zero";
 
@@ -26,8 +26,8 @@ pub enum Rounding {
 
 fn power_of_ten(exponent: i64) -> Result<BigInt> {
     match u32::try_from(exponent) {
-        Ok(exponent) if exponent as usize <= number::MAX_DIGITS => Ok(BigInt::from(10).pow(exponent)),
-        _ => Err(number::too_many_digits()),
+        Ok(exponent) if exponent as usize <= limits::DIGITS.count() => Ok(BigInt::from(10).pow(exponent)),
+        _ => Err(limits::DIGITS.error()),
     }
 }
 
@@ -150,7 +150,7 @@ pub fn exp(value: &BigDecimal) -> Result<BigDecimal> {
         return Ok(1.into());
     }
     if magnitude(value) > 9 {
-        return Err(number::too_many_digits());
+        return Err(limits::DIGITS.error());
     }
     let fixed = FixedPoint::for_argument(value)?;
     let (x, ln_ten) = (unscaled(value, fixed.scale)?, fixed.ln_ten());
@@ -160,7 +160,7 @@ pub fn exp(value: &BigDecimal) -> Result<BigDecimal> {
         sum += &term;
         (term, n) = (term * &rest / &fixed.one / n, n + 1);
     }
-    fixed.result(sum, i64::try_from(tens).map_err(|_| number::too_many_digits())?)
+    fixed.result(sum, i64::try_from(tens).map_err(|_| limits::DIGITS.error())?)
 }
 
 /// The natural logarithm, or the one to base ten.

@@ -23,13 +23,12 @@ pub use similarity::score;
 use crate::cql::ast::Arithmetic;
 use crate::cql::quote_name;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{ErrorKind, Timestamp};
 use crate::ring::Partitioner;
 use crate::schema::{Similarity, Table};
 use crate::types::{CqlType, Json, is_wrapped, number, timeuuid};
 use crate::{Bytes, Rng};
-
-const MAX_RESULT_BYTES: usize = 16 << 20;
 
 /// What a function may consult besides its arguments.
 pub struct Environment<'a> {
@@ -113,13 +112,10 @@ impl Function {
         match self.action {
             Action::FromJson => self.parse_json(&values[0]),
             Action::Fold(aggregate) => aggregate.over_elements(&self.parameters[0], &values[0]),
-            _ => match self.compute(&values, env)? {
-                // Each call of `to_json` can double its input, so a few nested ones could fill the memory.
-                result if result.len() > MAX_RESULT_BYTES => {
-                    Err(Error::limit("A function's result may have at most 16 MiB"))
-                }
-                result => Ok(Some(result)),
-            },
+            _ => {
+                let result = self.compute(&values, env)?;
+                limits::FUNCTION_RESULT.check(result.len()).map(|()| Some(result))
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use super::{Restriction, Restrictions, Test, Values};
 use crate::Bytes;
 use crate::data::Clustering;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::query::advice;
 use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition};
 use crate::schema::{Column, Table};
@@ -76,17 +77,21 @@ fn wrapping_contains(range: &KeyRange, key: &PartitionKey) -> bool {
 /// and without repeats.
 pub(super) fn combinations(restrictions: &[Restriction]) -> Result<SmallVec<[Clustering; 1]>> {
     let mut all: SmallVec<[Clustering; 1]> = smallvec![Clustering::new()];
+    let mut longest = 0;
     for restriction in restrictions {
         let choices = restriction.choices().unwrap_or_default();
+        longest += choices.iter().map(weight).max().unwrap_or(0);
         if let Some(place) = choices.iter().find_map(|choice| choice.iter().position(Option::is_none)) {
             return Err(null_choice(restriction, place).at(restriction.span));
         }
         if let [only] = choices {
+            check_bulk(all.len() as u64 * longest)?;
             all.iter_mut().for_each(|prefix| prefix.extend(only.iter().flatten().cloned()));
             continue;
         }
         let choices = in_storage_order(choices, restriction.columns);
         check_product(all.len(), choices.len()).map_err(|error| error.at(restriction.span))?;
+        check_bulk((all.len() * choices.len()) as u64 * longest)?;
         let extended = |prefix: &Clustering, choice: &Values| {
             prefix.iter().chain(choice.iter().flatten()).cloned().collect()
         };
@@ -101,14 +106,23 @@ pub(super) fn combinations(restrictions: &[Restriction]) -> Result<SmallVec<[Clu
     Ok(all)
 }
 
+/// About the memory that these values take in a key.
+fn weight(values: &Values) -> u64 {
+    values.iter().flatten().map(|value| 24 + value.len() as u64).sum()
+}
+
 /// Bounds what the `IN` lists of one statement multiply to.
 pub fn check_product(a: usize, b: usize) -> Result<()> {
-    const MOST_ROWS: usize = 100_000;
-    if a.saturating_mul(b) > MOST_ROWS {
-        return Err(Error::limit(format!("The IN lists of one statement may name at most {MOST_ROWS} rows"))
-            .hint("The lengths of the lists multiply. Split the statement."));
-    }
-    Ok(())
+    limits::IN_ROWS.check(a.saturating_mul(b)).map_err(multiplied)
+}
+
+/// Bounds the bytes of all the keys or rows that the `IN` lists of one statement name.
+pub fn check_bulk(bytes: u64) -> Result<()> {
+    limits::IN_BYTES.check(bytes).map_err(multiplied)
+}
+
+fn multiplied(error: Error) -> Error {
+    error.hint("The lengths of the lists multiply. Split the statement.")
 }
 
 fn in_storage_order<'v>(choices: &'v [Values], columns: &[Column]) -> Vec<&'v Values> {

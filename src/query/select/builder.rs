@@ -7,6 +7,7 @@ use super::grouping::Grouping;
 use super::nearest::Nearest;
 use crate::data::{Clustering, Partition, ReadCommand, Row};
 use crate::error::Result;
+use crate::limits;
 use crate::query::ResultSet;
 use crate::query::selection::{Selection, Source};
 use crate::ring::PartitionKey;
@@ -53,6 +54,8 @@ pub struct ResultBuilder {
     /// The group that is still taking rows.
     open_group: Option<Clustering>,
     is_full: bool,
+    /// Of the values in the result so far.
+    bytes: u64,
 }
 
 impl ResultBuilder {
@@ -68,6 +71,7 @@ impl ResultBuilder {
             rows_in_partition: 0,
             open_group: None,
             is_full: false,
+            bytes: 0,
         }
     }
 
@@ -98,7 +102,9 @@ impl ResultBuilder {
         self.lone_static = None;
         if self.shape.grouping.is_none() && self.command.filter.is_none() {
             let rows = partition.rows.len().min(self.wanted().min(self.shape.per_partition_limit) as usize);
-            self.result.cells.reserve(rows * self.selection.columns().len());
+            self.result.cells.reserve(
+                rows.saturating_mul(self.selection.columns().len()).min(limits::RESULT_VALUES.count()),
+            );
             self.result.keys.reserve(rows);
         }
         let key_parts = self.command.table.split_key(&partition.key.bytes);
@@ -176,7 +182,7 @@ impl ResultBuilder {
             self.selection.add(source)?;
         } else {
             self.selection.project(source, &mut self.result.cells)?;
-            self.check_limit();
+            self.end_row()?;
         }
         Ok(true)
     }
@@ -184,13 +190,18 @@ impl ResultBuilder {
     fn end_group(&mut self) -> Result<()> {
         if self.open_group.take().is_some() {
             self.selection.finish_group(&mut self.result.cells)?;
-            self.check_limit();
+            self.end_row()?;
         }
         Ok(())
     }
 
-    fn check_limit(&mut self) {
+    fn end_row(&mut self) -> Result<()> {
         self.is_full = self.shape.sort.is_none() && self.rows() == self.shape.limit;
+        let cells = &self.result.cells;
+        let row = &cells[cells.len() - self.selection.columns().len()..];
+        self.bytes += row.iter().flatten().map(|value| value.len() as u64).sum::<u64>();
+        let size = limits::RESULT_VALUES.check(cells.len()).and(limits::RESULT_BYTES.check(self.bytes));
+        size.map_err(|error| error.hint("Ask for fewer rows with LIMIT, or for fewer columns."))
     }
 
     pub fn finish(mut self) -> Result<ResultSet> {

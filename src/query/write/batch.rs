@@ -32,8 +32,7 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
     }
 
     let logged = batch.kind == BatchKind::Logged;
-    let mut writes =
-        statements.into_iter().map(|statement| statement.bind(cx)).collect::<Result<Vec<_>>>()?;
+    let mut writes = bind_all(statements, cx)?;
     if logged {
         warn_of_no_grace(&writes, cx);
     }
@@ -47,6 +46,16 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
     let plan = collector.finish(logged);
     check_size(&plan, logged, cx)?;
     if reads_first { deferred::list_edits(kept, logged, cx) } else { Ok(plan.into()) }
+}
+
+fn bind_all(statements: Vec<Prepared>, cx: &mut Context) -> Result<Vec<Write>> {
+    let mut bulk = 0;
+    let bind = |statement: Prepared| {
+        let write = statement.bind(cx)?;
+        bulk += write.bulk();
+        super::check_bulk(bulk).map(|()| write)
+    };
+    statements.into_iter().map(bind).collect()
 }
 
 fn check(batch: &Batch, statements: &[Prepared]) -> Result<()> {

@@ -28,6 +28,7 @@ pub use deferred::ReadThenWrite;
 use self::changes::Changes;
 use self::condition::Condition;
 use self::statement::Prepared;
+use super::restrictions::check_bulk;
 use super::{Context, Plan, WriteKind, WritePlan, consistency, system};
 use crate::cql::ast::{Modification, QualifiedName};
 use crate::data::{Clustering, Mutation, Partition, RangeTombstone, Row, Slice, add_range};
@@ -42,6 +43,7 @@ pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
     }
     consistency::check_write(cx.consistency, prepared.table)?;
     let write = prepared.bind(cx)?;
+    check_bulk(write.bulk())?;
     if write.reads_first() {
         return deferred::list_edits(vec![write], false, cx);
     }
@@ -98,6 +100,21 @@ impl Target {
 impl Write {
     fn reads_first(&self) -> bool {
         !self.changes.list_edits.is_empty()
+    }
+
+    /// About the memory that its rows take, if `IN` makes it several.
+    fn bulk(&self) -> u64 {
+        const ROW_OVERHEAD: u64 = 200;
+        match (self.keys.len() * self.target.len()) as u64 {
+            0 | 1 => 0,
+            rows => {
+                let key = self.keys[0].bytes.len() as u64;
+                rows * (ROW_OVERHEAD
+                    + key
+                    + self.changes.row.data_size()
+                    + self.changes.static_row.data_size())
+            }
+        }
     }
 
     fn clusterings(&self) -> &[Clustering] {

@@ -9,10 +9,10 @@ use super::spelling::Style;
 use super::statement::Options;
 use super::values::Reader;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::IMPORT_TYPES;
 use crate::types::CqlType;
 
-const MAX_COLUMNS: usize = 200;
 const LONGEST_NAME: usize = 40;
 const TEXT: usize = IMPORT_TYPES.len() - 1;
 
@@ -81,11 +81,7 @@ impl Shape {
         let mut rest = Records::new(text, delimiter, true, &options, &mut Assumed::default());
         let start = rest.clone().take(100).filter(|record| record.fields.len() == fields);
         let width = start.map(|record| record.width()).max().unwrap_or(0);
-        if width > MAX_COLUMNS {
-            return Err(Error::limit(format!(
-                "Import CSV drafts at most {MAX_COLUMNS} columns. COPY loads more."
-            )));
-        }
+        limits::DRAFT_COLUMNS.check(width).map_err(|error| error.hint("COPY loads more."))?;
         let is_full = |record: &Record| {
             let filled = record.fields.iter().filter(|field| !field.trim().is_empty()).count();
             !record.is_filler() && record.fields.len() >= width && 2 * filled > width

@@ -8,13 +8,13 @@ use crate::client::{Driver, Exchange, Remarks};
 use crate::cluster::{Answer, Operation, Ticket, World};
 use crate::cql::quote_name;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{ErrorKind, Timestamp, plural};
 use crate::query::Plan;
 use crate::schema::Table;
 use crate::shell::CommandResult;
 use crate::types::{CqlType, number};
 
-const MAX_ROWS: u64 = 5_000_000;
 const MAX_IN_FLIGHT: usize = 16;
 /// Looking at this many rows takes about as long as any other tick.
 const SURVEYED_EACH_TICK: usize = 4;
@@ -90,8 +90,8 @@ impl Import {
         result: &mut CommandResult,
     ) -> Result<bool> {
         match self.phase {
-            Phase::Surveying if self.rows.total > MAX_ROWS => {
-                return Err(Error::limit(format!("One COPY can import at most {MAX_ROWS} rows")));
+            Phase::Surveying if self.rows.total > limits::LOAD_ROWS.most => {
+                return Err(limits::LOAD_ROWS.error());
             }
             Phase::Surveying if (0..SURVEYED_EACH_TICK).all(|_| self.rows.survey_next()) => {}
             Phase::Surveying => {

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use crate::cql::ast::{Name, QualifiedName};
 use crate::cql::{self, Token, TokenKind};
 use crate::error::{Error, Result, closest};
+use crate::limits;
 use crate::protocol::Span;
 
 /// They tune cqlsh's own processes, and change no row.
@@ -111,9 +112,7 @@ impl<'a> Statement<'a> {
         if words.eat("(") {
             while columns.is_empty() || words.eat(",") {
                 columns.push(words.name("a column")?);
-                if columns.len() > crate::schema::Table::MAX_COLUMNS {
-                    return Err(Error::limit("COPY names more columns than a table can have"));
-                }
+                limits::COLUMNS.check(columns.len())?;
             }
             words.eat(")").then_some(()).ok_or_else(|| words.improper("a comma or )"))?;
         }

@@ -9,14 +9,13 @@ use super::value::{literal, of_parts};
 use crate::cluster::World;
 use crate::cql::quote_name;
 use crate::data::{Cell, Life, Partition, Row, Slice, counter};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::limits;
 use crate::protocol::{Seconds, plural};
 use crate::query::describe;
 use crate::schema::{Column, Table};
 use crate::storage::fragment::Walk;
 use crate::types::{CqlType, number};
-
-const MAX_SCRIPT_BYTES: usize = 256 << 20;
 
 const PREFACE: &str = "\
 -- The schema and data of a Ringlab playground. To load them: cqlsh -f ringlab.cql
@@ -74,12 +73,7 @@ impl Writer<'_> {
                 row,
                 &values.map(|(column, value)| pair(column, literal(&column.ty, value))).collect::<Vec<_>>(),
             );
-            if self.text.len() > MAX_SCRIPT_BYTES {
-                return Err(Error::limit(format!(
-                    "An exported script can be at most {} MiB",
-                    MAX_SCRIPT_BYTES >> 20
-                )));
-            }
+            limits::FILE.check(self.text.len())?;
         }
         Ok(())
     }

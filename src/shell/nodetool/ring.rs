@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 
 use crate::cluster::World;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::storage::size_words;
 use crate::protocol::{Membership, NodeId};
 use crate::query::system::{CLUSTER_NAME, RELEASE_VERSION, schema_version};
@@ -218,6 +219,8 @@ impl Report<'_> {
 
     fn describe_ring(&self, keyspace: &str) -> Result<String> {
         let (ring, replication) = (self.world.ring(), self.replication(keyspace)?);
+        let replicas = ring.members().len().min(replication.total() as usize);
+        limits::DESCRIBED_REPLICAS.check(ring.tokens().len() * replicas)?;
         let mut out = format!("Schema Version:{}\nTokenRange: \n", schema_version(self.world.schema()));
         for (index, (end, _)) in ring.tokens().iter().enumerate() {
             let replicas = replication.replicas_of_range(ring, index);

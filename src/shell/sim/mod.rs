@@ -20,10 +20,10 @@ use super::session::Work;
 use super::{CommandResult, Session, columns, export, nodetool, storage};
 use crate::client::{RetryPolicy, Routing};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{Timestamp, duration_words};
 use crate::settings::{self, Micros, Settings};
 
-const MAX_PARALLEL: u32 = 1_000;
 /// The start of the year 3000.
 const END_OF_TIME: Timestamp = Timestamp(32_503_680_000_000_000);
 
@@ -200,9 +200,7 @@ fn client_option(session: &mut Session, name: &str, value: &str) -> Result<Strin
         }
         _ => {
             let count: u32 = settings::read("The number of statements", value)?;
-            if count > MAX_PARALLEL {
-                return Err(Error::limit(format!("At most {MAX_PARALLEL} statements can be sent together")));
-            }
+            limits::PARALLEL.check(count)?;
             session.together = count;
             Ok(format!("The next {count} statements are sent together"))
         }

@@ -5,14 +5,13 @@ use super::{Arguments, SsTableFile, Tool, instant, positional};
 use crate::Bytes;
 use crate::data::{Bound, Cell, Deletion, Life, Marker, Partition, Row, Slice, counter};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{Seconds, Timestamp};
 use crate::ring::{KeyRange, PartitionKey};
 use crate::schema::{Column, Table};
 use crate::storage::explain::columns_ever;
 use crate::storage::fragment::Fragment;
 use crate::types::CqlType;
-
-const MOST_ROWS: u64 = 20_000;
 
 type Fields = Vec<(&'static str, Json)>;
 
@@ -40,12 +39,9 @@ pub fn dump(args: &mut Arguments, tool: &mut Tool) -> Result<String> {
         for (key, fragment) in chosen(&file, &included, &excluded, tool)? {
             let census = fragment.census(&key, file.table);
             rows += if keys_only { 1 } else { (census.rows + census.tombstones).max(1) };
-            if rows > MOST_ROWS {
-                let error = Error::limit(format!("sstabledump prints at most {MOST_ROWS} rows"));
-                return Err(
-                    error.hint("Choose partitions with -k KEY, or use sstablemetadata for a summary.")
-                );
-            }
+            limits::DUMP_ROWS.check(rows).map_err(|error| {
+                error.hint("Choose partitions with -k KEY, or use sstablemetadata for a summary.")
+            })?;
             items.push(if keys_only { dumper.key(&key) } else { dumper.partition(&key, fragment) });
         }
         if lines && !keys_only {

@@ -15,10 +15,9 @@ use super::script::{Command, Dialect, Script, program};
 use super::session::Work;
 use super::{CommandResult, Session, nodetool};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{NodeId, Span};
 
-const MOST_WRAPPERS: usize = 16;
-const MOST_WORDS: usize = 1_000;
 /// These print the same on any node of a healthy cluster, and change nothing.
 const ABOUT_THE_CLUSTER: [&str; 7] =
     ["status", "ring", "version", "help", "describecluster", "describering", "getendpoints"];
@@ -62,12 +61,12 @@ pub(super) fn run(session: &mut Session, command: &Command, result: &mut Command
     // A path for Windows, whose backslashes escape nothing.
     let (first, rest) = command.text().split_at(command.text().find(' ').unwrap_or(0));
     line.read(&(first.replace('\\', "/") + rest))?;
-    for _ in 0..MOST_WRAPPERS {
+    for _ in 0..limits::WRAPPERS.most {
         if let Some(work) = line.peel()? {
             return Ok(work);
         }
     }
-    Err(Error::limit(format!("A command can have at most {MOST_WRAPPERS} wrappers")))
+    Err(limits::WRAPPERS.error())
 }
 
 fn no_shell(what: &str) -> Error {
@@ -82,9 +81,7 @@ impl Line<'_> {
             self.note(format!("Left out `{piped}`: Ringlab has no pipes."));
         }
         let words = Arguments::new(text.trim_end_matches([' ', '&']))?.rest();
-        if words.len() > MOST_WORDS {
-            return Err(Error::limit(format!("A shell's line can have at most {MOST_WORDS} words")));
-        }
+        limits::SHELL_WORDS.check(words.len())?;
         self.words = Arguments::from(&words[..]);
         Ok(())
     }

@@ -6,16 +6,15 @@ use base64::prelude::*;
 
 use super::{Document, Log, MAGIC, Place, VERSION};
 use crate::error::{Error, Result};
-use crate::protocol::{Action, Anchor, Input, Journal, MAX_SAVED_BYTES, Timestamp};
+use crate::limits;
+use crate::protocol::{Action, Anchor, Input, Journal, Timestamp};
 use crate::timeline::history::{Entry, History, Id};
 
 /// The start of the year 4000: past the end of the simulated clock, and far from any overflow.
 const LATEST: i64 = 64_060_588_800_000_000;
 
 pub fn read(bytes: &[u8]) -> Result<Document> {
-    if bytes.len() > MAX_SAVED_BYTES {
-        return Err(Error::limit(format!("A playground can be at most {} MiB.", MAX_SAVED_BYTES >> 20)));
-    }
+    limits::SAVED.check(bytes.len())?;
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
     check_version(bytes)?;
     let last_line = bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or_default();
@@ -34,6 +33,8 @@ pub fn read(bytes: &[u8]) -> Result<Document> {
     let mut reader = Reader { history, tip: 0, anchor: None, ahead: None };
     for (index, line) in body.lines().enumerate().skip(1) {
         reader.line(line).ok_or_else(|| unreadable(index + 1))?;
+        // Faults and cancellations are never refused, so a full history may hold a few more.
+        limits::HISTORY.check(reader.history.entries.len() / 2)?;
     }
     reader.finish(playhead).ok_or_else(|| unreadable(body.lines().count() + 1))
 }

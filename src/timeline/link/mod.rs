@@ -13,20 +13,20 @@ use qrcodegen::{QrCode, QrCodeEcc};
 use super::format::{self, Document, Log, Place};
 use super::history::History;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{Link, Qr};
 
 const VERSION: u64 = 1;
 /// Part of version 1: with one byte changed, no link made before would open.
 const DICTIONARY: &[u8] = include_bytes!("dictionary-1.txt");
-const MAX_PAYLOAD_CHARS: usize = 32_000;
-const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// `base` is the address of the playground's page.
 pub(super) fn write(history: &History, place: Place, base: &str) -> Link {
     let size: usize = history.entries().map(|entry| Log::size_of(&entry.input.action)).sum();
-    let text = (size <= MAX_TEXT_BYTES).then(|| history.shared_text(place));
-    let payload = text.filter(|text| text.len() <= MAX_TEXT_BYTES).map(|text| payload(text.as_bytes()));
-    let payload = payload.filter(|payload| payload.len() <= MAX_PAYLOAD_CHARS);
+    let text = (size <= limits::LINK_TEXT.count()).then(|| history.shared_text(place));
+    let payload =
+        text.filter(|text| text.len() <= limits::LINK_TEXT.count()).map(|text| payload(text.as_bytes()));
+    let payload = payload.filter(|payload| payload.len() <= limits::LINK.count());
     let url = payload.as_ref().map(|payload| format!("{base}#{payload}"));
     Link { qr: url.as_deref().and_then(qr), url, payload }
 }
@@ -56,9 +56,7 @@ pub fn read(link: &str) -> Result<Document> {
         Some((version, _)) if version > VERSION => return Err(format::newer(version)),
         _ => return Err(Error::shell("This link holds no Ringlab playground.")),
     };
-    if payload.len() > MAX_PAYLOAD_CHARS {
-        return Err(too_large());
-    }
+    limits::LINK.check(payload.len()).map_err(as_a_file)?;
     let cut = || {
         Error::shell("This link is cut short or altered.")
             .hint("Copy all of it, or ask for the playground as a file.")
@@ -67,18 +65,15 @@ pub fn read(link: &str) -> Result<Document> {
     let length = DICTIONARY.len() as u16;
     let mut stream = [&[0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), DICTIONARY].concat();
     BASE64_URL_SAFE_NO_PAD.decode_vec(packed, &mut stream).map_err(|_| cut())?;
-    match decompress_to_vec_with_limit(&stream, DICTIONARY.len() + MAX_TEXT_BYTES + 1) {
+    match decompress_to_vec_with_limit(&stream, DICTIONARY.len() + limits::LINK_TEXT.count() + 1) {
         Ok(text) => format::read(&text[DICTIONARY.len()..]).map_err(|_| cut()),
-        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(too_large()),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(as_a_file(limits::LINK_TEXT.error())),
         Err(_) => Err(cut()),
     }
 }
 
-fn too_large() -> Error {
-    Error::limit("This link holds more than a link may.").hint(format!(
-        "The limits are {MAX_PAYLOAD_CHARS} characters, and {} MiB unpacked. A larger playground goes as a file.",
-        MAX_TEXT_BYTES >> 20
-    ))
+fn as_a_file(error: Error) -> Error {
+    error.hint("A larger playground goes as a file.")
 }
 
 /// `None` past the 2,953 characters of the largest code.

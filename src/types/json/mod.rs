@@ -7,6 +7,7 @@ use std::fmt;
 use super::label::java_double;
 use super::{CqlType, UserType, calendar, number, parse};
 use crate::Bytes;
+use crate::limits;
 
 use crate::error::{Error, Result};
 use crate::protocol::ErrorKind;
@@ -94,7 +95,6 @@ fn json_string(text: &str) -> String {
 impl CqlType {
     /// A key inside a key is quoted again, which doubles its backslashes each time.
     pub fn check_json_size(&self) -> Result<()> {
-        const MAX_KEYS_IN_KEYS: usize = 8;
         fn depth(ty: &CqlType) -> usize {
             let is_key = |index| index == 0 && matches!(ty, CqlType::Map { .. });
             ty.inner_types()
@@ -103,12 +103,7 @@ impl CqlType {
                 .max()
                 .unwrap_or(0)
         }
-        if depth(self) > MAX_KEYS_IN_KEYS {
-            return Err(Error::limit(format!(
-                "Ringlab writes JSON for map keys nested up to {MAX_KEYS_IN_KEYS} deep"
-            )));
-        }
-        Ok(())
+        limits::JSON_KEYS.check(depth(self))
     }
 
     pub fn to_json(&self, value: &[u8]) -> String {

@@ -144,8 +144,8 @@ fn a_bad_link_is_named_for_what_it_is() {
         ("top".to_owned(), "holds no Ringlab playground"),
         (payload[..payload.len() - 20].to_owned(), "cut short or altered"),
         (payload.replacen("v1-", "v2-", 1), "newer Ringlab"),
-        (format!("v1-{}", "A".repeat(40_000)), "more than a link may"),
-        (link::payload(&vec![b' '; 5 << 20]), "more than a link may"),
+        (format!("v1-{}", "A".repeat(40_000)), "32,000 characters in a link"),
+        (link::payload(&vec![b' '; 5 << 20]), "4 MiB in a link"),
     ] {
         let message = refusal(Request::OpenLink(bad));
         assert!(message.contains(words), "{message}: not {words}");

@@ -12,15 +12,13 @@ use workload::Workload;
 use crate::client::{Driver, Exchange, Remarks};
 use crate::cluster::{Answer, Operation, Ticket, World};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::{Timestamp, duration_words, plural};
 use crate::query::Plan;
 use crate::schema::Table;
 use crate::settings::Micros;
 use crate::shell::arguments::Arguments;
 use crate::shell::{CommandResult, Session};
-
-const MAX_ROWS: u64 = 5_000_000;
-const MAX_CONCURRENCY: u32 = 100_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verb {
@@ -63,11 +61,8 @@ impl Load {
             ))
         })?;
         let concurrency: u32 = arguments.parsed("--concurrency")?.unwrap_or(1);
-        if total > MAX_ROWS || concurrency > MAX_CONCURRENCY {
-            return Err(Error::limit(format!(
-                "One load can write at most {MAX_ROWS} rows, {MAX_CONCURRENCY} at a time"
-            )));
-        }
+        limits::LOAD_ROWS.check(total)?;
+        limits::LOAD_CONCURRENCY.check(concurrency)?;
         let every: Option<Micros> = arguments.parsed("--every")?;
         let from: Option<u32> = arguments.parsed("--from")?;
         let shape = workload::Shape::read(arguments)?;

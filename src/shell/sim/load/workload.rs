@@ -6,6 +6,7 @@ use super::source::{Source, letters};
 use crate::cql::quote_name;
 use crate::data::{Cell, Deletion, Life, Marker, Mutation, Partition, Row, counter};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::protocol::Timestamp;
 use crate::ring::Partitioner;
 use crate::schema::{Column, ColumnId, Table};
@@ -15,8 +16,6 @@ use crate::shell::sample;
 use crate::types::CqlType;
 use crate::{Bytes, Rng};
 
-const MAX_VALUE_BYTES: u64 = 1 << 20;
-const MAX_LOAD_BYTES: u64 = 1 << 30;
 const ROWS_PER_PARTITION: u64 = 10;
 const MINUTE_MICROS: i64 = 60_000_000;
 
@@ -113,9 +112,8 @@ impl Workload {
                 None if column.is_primary_key() => 0,
                 None => shape.value_bytes.unwrap_or(0).into(),
             });
-        if sizes.clone().any(|bytes| bytes > MAX_VALUE_BYTES) || sizes.sum::<u64>() * total > MAX_LOAD_BYTES {
-            return Err(Error::limit("A generated value can be at most 1 MiB, and those of one load 1 GiB"));
-        }
+        limits::LOAD_VALUE.check(sizes.clone().max().unwrap_or(0))?;
+        limits::LOAD_BYTES.check(sizes.sum::<u64>() * total)?;
         let mut ttl = shape.ttl.unwrap_or(table.options.default_time_to_live);
         if shape.kind == Kind::TimeSeries {
             shape.partitions = shape.partitions.or((!table.clustering().is_empty()).then_some(4));
