@@ -44,7 +44,9 @@ self.onmessage = ({ data }: MessageEvent<WorkerStart>) => {
     try {
       reply = { bytes: (await playground).handle(event.data) };
     } catch (error) {
-      reply = { crash: panic ?? String(error) };
+      // A failed allocation traps too, but without a word.
+      const silent = error instanceof WebAssembly.RuntimeError ? "Limit: the engine ran out of memory" : String(error);
+      reply = { crash: panic ?? silent };
     }
     self.postMessage(reply);
   };

@@ -9,6 +9,8 @@ mod tables;
 
 use ringlab_protocol::modeling::{Mistake, Report, Study};
 use ringlab_protocol::{ClusterView, thousands};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use crate::icon;
@@ -48,6 +50,18 @@ impl Desk<'_> {
     }
 }
 
+/// The clicked button goes with the lab, so the focus returns to the one that opened it.
+fn close(dispatch: &Dispatch) -> Callback<MouseEvent> {
+    fn focus_opener(event: &MouseEvent) -> Option<()> {
+        let root = event.target_dyn_into::<Element>()?.closest(".ringlab").ok()??;
+        root.query_selector(".open-lab").ok()??.unchecked_into::<HtmlElement>().focus().ok()
+    }
+    dispatch.0.reform(|event| {
+        focus_opener(&event);
+        Action::Lab(LabAction::Toggle)
+    })
+}
+
 fn choice(label: &str, pressed: bool, action: LabAction, dispatch: &Dispatch) -> Html {
     html! {
         <button type="button" aria-pressed={pressed.to_string()} onclick={dispatch.click(Action::Lab(action))}>
@@ -59,7 +73,7 @@ fn choice(label: &str, pressed: bool, action: LabAction, dispatch: &Dispatch) ->
 pub fn opener(state: &State, dispatch: &Dispatch) -> Html {
     const TABLE: &str = "M2 3h12v10H2zM2 6.5h12M6.5 6.5V13";
     html! {
-        <button type="button" class="button" title="The modeling lab" aria-pressed={state.lab.open.to_string()}
+        <button type="button" class="button open-lab" title="The modeling lab" aria-pressed={state.lab.open.to_string()}
             onclick={dispatch.click(Action::Lab(LabAction::Toggle))}>
             { icon::icon(TABLE) }<span>{ "Model" }</span>
         </button>
@@ -111,7 +125,7 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Html {
                 </div>
                 { desk.as_ref().map(table_picker) }
                 { button("button small lab-close", Some(icon::CROSS), "Back to the ring",
-                    Some(dispatch.click(Action::Lab(LabAction::Toggle)))) }
+                    Some(close(dispatch))) }
             </header>
             <div class="lab-body" tabindex="0" role="group" aria-label="The lab in detail">
                 if lab.typing { { definitions(lab, desk.as_ref(), dispatch) } }

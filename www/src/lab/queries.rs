@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::Desk;
 use super::parts::{code, editor, mistake, node, note, sentences};
 use crate::icon::{self, icon};
-use crate::state::{Action, LabAction};
+use crate::state::LabAction;
 use crate::widgets::{button, members};
 
 /// A larger cluster is counted, not drawn.
@@ -36,10 +36,10 @@ fn verdict(check: &Check, desk: &Desk) -> Html {
         Reach::Scan => ("warn", icon::WARNING),
         Reach::Refused => ("bad", icon::CROSS),
     };
-    let (dispatch, statement) = (desk.dispatch.clone(), check.statement.clone());
-    let watch = Callback::from(move |_| {
-        dispatch.send(Action::Lab(LabAction::Toggle));
-        dispatch.send(Action::Run(statement.clone()));
+    let (close, run) = (super::close(desk.dispatch), desk.dispatch.run(&check.statement));
+    let watch = Callback::from(move |event: MouseEvent| {
+        close.emit(event.clone());
+        run.emit(event);
     });
     let ring = members(desk.cluster);
     let size = ring.clone().count();
