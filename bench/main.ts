@@ -7,6 +7,7 @@ import { chromium, type Page } from "@playwright/test";
 import { launchOptions } from "../js/chromium.ts";
 import { frames } from "./frames.ts";
 import { COMMANDS, history } from "./history.ts";
+import { importing } from "./importing.ts";
 import { median, seconds } from "./measure.ts";
 import { serve } from "./site.ts";
 
@@ -140,7 +141,19 @@ async function timeline(): Promise<void> {
   print([`${whole(COMMANDS)} commands`, "Median jump, ms", "Slowest jump, ms", "Reload, ms"], rows);
 }
 
-const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation, timeline };
+async function csv(): Promise<void> {
+  const rows: string[][] = [];
+  let before: number | undefined;
+  for (const count of [17_500, 175_000]) {
+    const { bytes, previewed, loaded, delays } = await onNewPage((page) => importing(page, `${site.url}pkg/index.html`, count));
+    const figures = [1000 * previewed, 1000 * loaded, median(delays), Math.max(...delays)].map(whole);
+    rows.push([`${whole(count)} rows`, (bytes / 1e6).toFixed(1), ...figures, before ? times(loaded / before) : ""]);
+    before = loaded;
+  }
+  print(["Import CSV at RF 3", "MB", "Preview, ms", "Load, ms", "Median key, ms", "Slowest key, ms", "Load to the smaller"], rows);
+}
+
+const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation, timeline, csv };
 
 try {
   console.log(`Chromium ${browser.version()}, ${String(cpus().length)} cores of ${cpus()[0]?.model ?? "?"}\n`);

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::import::{ImportPreview, ImportRequest};
 use crate::lesson::{LessonAnswer, LessonRequest};
 use crate::storage::{StorageEvent, StorageView, StorageWatch};
 use crate::{ClusterEvent, ClusterView, Completions, NodeId, Outcome, Problem, TableName, Timestamp};
@@ -70,6 +71,8 @@ pub enum Request {
     /// An INSERT of a fresh row into the watched table, to `Submit`. The answer is `Answer::Command`.
     SuggestInsert,
     Lesson(LessonRequest),
+    /// The answer is `Answer::ImportPreview`.
+    PreviewImport(ImportRequest),
     /// Asks the modeling lab. The answer is `Answer::Model`.
     Model(Box<crate::modeling::Question>),
 }
@@ -125,6 +128,7 @@ pub enum Answer {
     Command(String),
     Link(Link),
     Lesson(LessonAnswer),
+    ImportPreview(Box<ImportPreview>),
     Model(Result<Box<crate::modeling::Report>, Problem>),
     /// The request was refused, and changed nothing.
     Refused(Problem),

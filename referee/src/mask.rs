@@ -44,6 +44,9 @@ impl Mask {
             for pattern in &command.varies {
                 text = hide(&text, pattern);
             }
+            if command.starts_with("COPY") || command.starts_with("SOURCE") {
+                text = hide_progress(&text);
+            }
             if command.audience() == Audience::Tool {
                 text = hide_format(&text);
             }
@@ -100,6 +103,14 @@ impl Mask {
             |millis| Timestamp::from_millisecond(millis).unwrap_or_default().to_string()[..10].to_owned();
         (day(*self.run.start())..=day(*self.run.end())).contains(&date.to_owned())
     }
+}
+
+/// `COPY` reports its processes, its rate and its time, and the cqlsh of a `SOURCE` its version.
+fn hide_progress(text: &str) -> String {
+    let progress = pattern!(
+        r"WARNING: cqlsh was built.*\n|Using \d+ child processes\n|Processed: .*?rows/s.*?rows/s\r?"
+    );
+    hide(&progress.replace_all(text, ""), pattern!("files in (.*) seconds"))
 }
 
 fn hide_format(text: &str) -> String {

@@ -7,7 +7,7 @@ use ringlab::protocol::Timestamp;
 use ringlab::shell::{Options, Session};
 
 use crate::answer::complaint;
-use crate::script::Audience;
+use crate::script::{Audience, FOLDER, files_under};
 use crate::{Answer, Command, Player, START_MILLIS, Script};
 
 #[derive(Default)]
@@ -23,6 +23,11 @@ impl Player for Simulation {
             Options { start: Timestamp(START_MILLIS * 1000), ..Options::with_nodes(script.nodes() as u32) };
         let mut session = Session::new(options).map_err(|error| anyhow!("{}", error.message))?;
         session.run("sim coordinator node1");
+        // cqlsh runs in the repository's top folder.
+        for file in files_under(&crate::root().join(FOLDER).join("copy/files"))? {
+            let name = file.strip_prefix(crate::root())?.to_string_lossy().into_owned();
+            session.files.insert(name, std::fs::read(file)?.into());
+        }
         *self = Self { session: Some(session), millis: START_MILLIS };
         Ok(START_MILLIS)
     }

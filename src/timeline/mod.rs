@@ -146,6 +146,9 @@ impl Playground {
                     &phrases,
                 ))
             }
+            Request::PreviewImport(request) => {
+                Answer::ImportPreview(shell::copy::preview(request, session).into())
+            }
             Request::Lesson(request) => Answer::Lesson(crate::lesson::answer(request, session)),
             Request::Link { base } => Answer::Link(link::write(&self.history, self.place, &base)),
             Request::Model(question) => {
@@ -225,7 +228,7 @@ impl Playground {
             can_go_back: head.ticks > 0,
             place: self.scrubbed(),
             last_place: (self.starts.len() as u32).saturating_mul(PARTS_PER_COMMAND),
-            progress: session.progress().or(script),
+            progress: session.progress().or(session.script_progress()).or(script),
         }
     }
 }

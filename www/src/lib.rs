@@ -14,6 +14,7 @@ mod embed;
 mod header;
 mod host;
 mod icon;
+mod import;
 mod inspector;
 mod keep;
 mod lab;

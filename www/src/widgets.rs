@@ -52,7 +52,7 @@ pub fn button(
 }
 
 /// A native drop-down list. `on_pick` gets the index of the chosen option.
-pub fn picker(name: &'static str, options: &[String], chosen: usize, on_pick: Callback<usize>) -> Html {
+pub fn picker(name: &str, options: &[String], chosen: usize, on_pick: Callback<usize>) -> Html {
     let onchange = Callback::from(move |event: Event| {
         let list: HtmlSelectElement = event.target_unchecked_into();
         if let Ok(index) = usize::try_from(list.selected_index()) {
@@ -61,7 +61,7 @@ pub fn picker(name: &'static str, options: &[String], chosen: usize, on_pick: Ca
     });
     html! {
         <span class="picker">
-            <select aria-label={name} {onchange}>
+            <select aria-label={name.to_owned()} {onchange}>
                 // A browser ignores `selected` on an option that the user has picked, so the chosen one is made anew.
                 for (index, option) in options.iter().enumerate() {
                     <option key={index * 2 + usize::from(index == chosen)} selected={index == chosen}>{ option }</option>

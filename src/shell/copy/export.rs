@@ -8,7 +8,7 @@ use std::rc::Rc;
 use jiff::fmt::strtime;
 
 use super::statement::{Options, Place, Statement};
-use super::{formula, records};
+use super::{formula, layout, records};
 use crate::client::{Driver, Exchange, Remarks};
 use crate::cluster::{Answer, Ticket, World};
 use crate::cql::{quote_name, quote_string};
@@ -44,15 +44,14 @@ impl Export {
     ) -> Result<Self> {
         let names =
             |names: &mut dyn Iterator<Item = &str>| names.map(quote_name).collect::<Vec<_>>().join(", ");
-        let columns =
-            Some(names(&mut statement.columns.iter().map(|name| &**name))).filter(|list| !list.is_empty());
+        let columns = names(&mut layout::column_names(&statement, table).into_iter());
         let key = names(&mut table.partition_key().iter().map(|column| column.name.as_str()));
         let bounds = statement.options.tokens.iter().zip([">", "<="]);
         let bounds: Vec<String> =
             bounds.filter_map(|(token, sign)| Some(format!("token({key}) {sign} {}", (*token)?))).collect();
         let clause =
             if bounds.is_empty() { String::new() } else { format!(" WHERE {}", bounds.join(" AND ")) };
-        let select = format!("SELECT {} FROM {table}{clause}", columns.as_deref().unwrap_or("*"));
+        let select = format!("SELECT {columns} FROM {table}{clause}");
         let Session { driver, world, .. } = session;
         let (exchange, answer) = match super::plan(&select, driver, world, remarks)? {
             Plan::Select(plan) => (Some(Exchange::select(plan, driver, world)?), None),

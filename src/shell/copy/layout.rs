@@ -47,6 +47,16 @@ pub fn delimiter_option(delimiter: u8) -> String {
     format!("DELIMITER = '{}'", char::from(delimiter))
 }
 
+/// Without a list, cqlsh takes the primary key and then all other columns by name.
+pub fn column_names<'a>(statement: &'a Statement, table: &'a Table) -> Vec<&'a str> {
+    if !statement.columns.is_empty() {
+        return statement.columns.iter().map(|name| &**name).collect();
+    }
+    let mut names: Vec<&str> = table.columns.iter().map(|column| column.name.as_str()).collect();
+    names[table.primary_key().len()..].sort_unstable();
+    names
+}
+
 /// `Video ID`, `video_id` and `videoid` are one name.
 fn simplified(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
@@ -105,10 +115,7 @@ pub fn find(text: &str, statement: &Statement, table: &Rc<Table>) -> Result<Layo
 impl<'a> Finder<'a> {
     fn new(statement: &'a Statement, table: &'a Table) -> Result<Self> {
         let options = &*statement.options;
-        let names: Vec<&str> = match &statement.columns[..] {
-            [] => table.columns.iter().map(|column| column.name.as_str()).collect(),
-            listed => listed.iter().map(|name| &**name).collect(),
-        };
+        let names = column_names(statement, table);
         let is_wanted = |name: &&str| options.skipped_columns.iter().all(|skipped| skipped != name);
         let place = |name: &str| table.columns.iter().position(|column| column.name == name);
         let listed: Targets =

@@ -167,6 +167,11 @@ impl Rows {
             }
             self.assumed.add("another NULL option", || format!("\"{text}\" in quotes is text, and not null"));
         }
+        if is_text && text.contains('\u{a0}') {
+            self.assumed.caution("no-break", || {
+                format!("{} on line {line} has a no-break space. It is kept, and a plain space will not match it.", shown(text))
+            });
+        }
         let plain = formula::unguard(text);
         if plain.len() < text.len() {
             self.assumed.add("no apostrophe before =, +, - or @", || {

@@ -223,6 +223,9 @@ impl Reader<'_> {
                 let (_, iso) = self.respell(ty, text).ok_or_else(invalid)?;
                 if iso != text {
                     self.assumed.add("dates written as 2024-01-31", || format!("{} is {iso}", shown(text)));
+                } else if *ty == CqlType::Timestamp && trips_cqlsh(text) {
+                    let need = "a DATETIMEFORMAT, without which it misreads that time of day";
+                    self.assumed.add(need, || format!("{} means what it does in CQL", shown(text)));
                 }
                 iso
             }
@@ -291,6 +294,14 @@ impl Reader<'_> {
         };
         Ok(ty.pack_sorted(&texts.into_iter().enumerate().map(part).collect::<Reading<Vec<_>>>()?))
     }
+}
+
+/// cqlsh drops a time that follows a T or has no seconds, and turns an offset round unless there is a fraction.
+fn trips_cqlsh(iso: &str) -> bool {
+    let time = iso.get(10..).unwrap_or_default();
+    let (clock, offset) = time.split_once(['+', '-']).unwrap_or((time, ""));
+    let is_read = clock.is_empty() || clock.starts_with(' ') && clock.len() >= " 00:00:00".len();
+    !is_read || !clock.contains('.') && offset.bytes().any(|digit| matches!(digit, b'1'..=b'9'))
 }
 
 /// The instant that a `DATETIMEFORMAT` reads, as CQL writes it.

@@ -13,7 +13,7 @@ use crate::widgets::{Dispatch, button};
 /// Where the editor lives while it is on the page, so that the log can put text into it.
 #[derive(Clone, PartialEq)]
 pub struct EditorSlot {
-    host: Host,
+    pub(super) host: Host,
     /// A tutorial's command, for the editor to start with.
     command: AttrValue,
     editor: Shared<RefCell<Option<Editor>>>,

@@ -11,6 +11,7 @@ use ringlab_protocol::{Consistency, Frame, Playhead, Status, plural};
 use yew::prelude::*;
 
 use crate::icon::{self, icon};
+use crate::import::Files;
 use crate::state::{Action, Notice, State};
 use crate::widgets::{Dispatch, button, datacenters, members, picker, thousands};
 pub use entry::command_text;
@@ -42,6 +43,9 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
             { state.notice.as_deref().map(|notice| notice_box(notice, dispatch)) }
             { progress(&state.playhead, dispatch) }
             { past(state, dispatch) }
+            if let Some(frame) = state.frame.clone() {
+                <Files host={editor.host.clone()} dispatch={dispatch.clone()} {frame} />
+            }
             { frame.map(|frame| shortcuts(frame, dispatch)) }
             <Input slot={editor.clone()} dispatch={dispatch.clone()} />
         </section>

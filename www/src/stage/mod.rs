@@ -34,6 +34,7 @@ use yew::prelude::*;
 
 use crate::state::State;
 use crate::widgets::Dispatch;
+pub use spreads::spread_picture;
 use viewport::Viewport;
 
 /// `overlay` becomes an empty element over the picture, for the inspector's large ones.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use ringlab_protocol::Spread;
+use ringlab_protocol::{ClusterView, Spread};
 use yew::prelude::*;
 
 use super::bars::{self, Bar, times};
@@ -44,17 +44,13 @@ fn column(scene: &Scene, spread: &Spread, total: u64, tallest: u32) -> Html {
     let partitioner = Partitioner::named(&spread.partitioner);
     let nodes = members(scene.cluster).count();
     let ratio = |count: u64| count as f64 * nodes as f64 / total.max(1) as f64;
-    let bar = |node: &ringlab_protocol::NodeView| {
-        let value = spread.partitions.get(node.id.index()).copied().unwrap_or(0).into();
-        Bar { node: node.id, value, words: thousands(value), hot: value >= 10 && ratio(value) >= 2.0 }
-    };
-    let bars: Vec<_> = members(scene.cluster).map(bar).collect();
+    let bars = node_bars(scene.cluster, spread);
     let fullest = bars.iter().map(|bar| bar.value).max().unwrap_or(0);
     let in_use = spread.partitioner == scene.cluster.partitioner;
     html! {
         <section class={classes!("spread-column", in_use.then_some("in-use"))} data-partitioner={partitioner.name}>
             <h2>{ partitioner.title }<span class="minor">{ if in_use { "in use" } else { "what if" } }</span></h2>
-            { ring(scene, spread) }
+            { ring(scene.cluster, spread) }
             { bars::view(&format!("Partitions under {}", partitioner.title), &bars, tallest.into()) }
             <p>
                 { "Fullest: " }<strong>{ percent(fullest as f64 / total.max(1) as f64) }</strong>
@@ -65,8 +61,25 @@ fn column(scene: &Scene, spread: &Spread, total: u64, tallest: u32) -> Html {
     }
 }
 
+/// One spread by itself: the ring, and then a bar for each node.
+pub fn spread_picture(cluster: &ClusterView, spread: &Spread, name: &str) -> Html {
+    let tallest = spread.partitions.iter().copied().max().unwrap_or(0);
+    html! { <>{ ring(cluster, spread) }{ bars::view(name, &node_bars(cluster, spread), tallest.into()) }</> }
+}
+
+/// A node is hot with twice its fair share.
+fn node_bars(cluster: &ClusterView, spread: &Spread) -> Vec<Bar> {
+    let total: u64 = spread.partitions.iter().map(|count| u64::from(*count)).sum();
+    let nodes = members(cluster).count() as u64;
+    let bar = |node: &ringlab_protocol::NodeView| {
+        let value = spread.partitions.get(node.id.index()).copied().unwrap_or(0).into();
+        Bar { node: node.id, value, words: thousands(value), hot: value >= 10 && value * nodes >= 2 * total }
+    };
+    members(cluster).map(bar).collect()
+}
+
 /// The band of ranges, with the partitions standing on it.
-fn ring(scene: &Scene, spread: &Spread) -> Html {
+fn ring(cluster: &ClusterView, spread: &Spread) -> Html {
     let tokens = Tokens::new(&spread.tokens, |_| true);
     let fullest = f64::from(spread.density.iter().copied().max().unwrap_or(0).max(1));
     let span = 1.0 / spread.density.len() as f64;
@@ -77,7 +90,7 @@ fn ring(scene: &Scene, spread: &Spread) -> Html {
         html! { <path class="stack" d={data} style={node_colour(tokens.owner(middle))} /> }
     });
     let stacks: Html = stacks.collect();
-    let owners: Vec<_> = members(scene.cluster).map(|node| (node.id, Classes::new())).collect();
+    let owners: Vec<_> = members(cluster).map(|node| (node.id, Classes::new())).collect();
     html! {
         <svg class="small-ring" viewBox="-100 -100 200 200" aria-hidden="true">
             <Band track={TRACK} {tokens} {owners} />
