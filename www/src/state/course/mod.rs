@@ -66,6 +66,8 @@ pub struct Course {
     pub progress: Progress,
     /// The lesson that is being fetched and read.
     pub opening: Option<String>,
+    /// Its text is with the engine.
+    is_being_read: bool,
     /// The lesson that did not open, and why. A fault of no line has line 0.
     pub trouble: Option<(String, Vec<Fault>)>,
     pub sitting: Option<Sitting>,
@@ -105,14 +107,14 @@ impl State {
         match action {
             Study::Open(source) => {
                 self.look_up_course(is_lesson_name(&source));
-                self.course.opening = Some(source.clone());
+                (self.course.opening, self.course.is_being_read) = (Some(source.clone()), false);
                 self.chore(Chore::Fetch(source));
             }
             // The learner has since asked for another.
             Study::Fetched(source, _)
                 if !is_file(&source) && self.course.opening.as_ref() != Some(&source) => {}
             Study::Fetched(source, fetched) => {
-                self.course.opening = Some(source);
+                (self.course.opening, self.course.is_being_read) = (Some(source), fetched.is_ok());
                 match fetched {
                     Ok(bytes) => self.queue.push_back(Request::Lesson(LessonRequest::Read(bytes))),
                     Err(message) => self.take_lesson(Err(vec![Fault { line: 0, message }])),
@@ -160,6 +162,7 @@ impl State {
     }
 
     fn take_lesson(&mut self, read: Result<Lesson, Vec<Fault>>) {
+        self.course.is_being_read = false;
         let Some(source) = self.course.opening.take() else { return };
         match read {
             Ok(lesson) => {

@@ -54,6 +54,8 @@ pub struct Sitting {
     pub(super) stale: bool,
     /// The probes that the engine is taking.
     pub(super) asked: Vec<u32>,
+    /// The probes that crashed it, and are not taken again.
+    pub(super) fatal: Vec<u32>,
     /// The probe of the `show` block that is in force.
     pub(super) shown: Option<u32>,
     /// The library's key of its playground, once that has opened.
@@ -82,6 +84,7 @@ impl Sitting {
             seen: 0,
             stale: true,
             asked: Vec::new(),
+            fatal: Vec::new(),
             shown: None,
             playground: None,
         };
@@ -214,6 +217,7 @@ impl Sitting {
         due.extend(
             self.picture_at(commands).map(|(.., probe)| probe).filter(|probe| self.shown != Some(*probe)),
         );
+        due.retain(|probe| !self.fatal.contains(probe));
         due
     }
 

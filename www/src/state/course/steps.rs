@@ -1,10 +1,12 @@
 //! Moving from step to step, and looking at the cluster whenever it comes to rest.
 
-use ringlab_protocol::lesson::{LessonAnswer, LessonRequest, Part, Reading};
+use ringlab_protocol::lesson::{Fault, LessonAnswer, LessonRequest, Part, Reading};
 use ringlab_protocol::{Answer, ConsoleEvent, Picture, Reply, Request, Status, Watch};
 
 use super::{Chore, Phase, Standing, Study};
 use crate::state::{Effect, State, Wish};
+
+const CRASHED: &str = "The engine crashed on it, which is a bug in Ringlab.";
 
 impl State {
     pub(super) fn act_in_step(&mut self, action: Study) {
@@ -48,7 +50,14 @@ impl State {
     /// Sees each reply before the rest of the page does.
     pub(in crate::state) fn course_hears(&mut self, asked: &Request, reply: &mut Reply) {
         match reply.answer.take_if(|answer| matches!(answer, Answer::Lesson(_))) {
-            Some(Answer::Lesson(LessonAnswer::Read(read))) => return self.take_lesson(read),
+            Some(Answer::Lesson(LessonAnswer::Read(read))) => {
+                // The learner may have asked for another since.
+                let is_read = |request: &Request| matches!(request, Request::Lesson(LessonRequest::Read(_)));
+                if self.course.is_being_read && !self.queue.iter().any(is_read) {
+                    self.take_lesson(read);
+                }
+                return;
+            }
             Some(Answer::Lesson(LessonAnswer::Observed(readings))) => return self.take_readings(readings),
             Some(Answer::Lesson(LessonAnswer::Draft(text))) => {
                 return self.effects.push(Effect::Download("my-lesson.md".to_owned(), text.into_bytes()));
@@ -71,9 +80,17 @@ impl State {
 
     /// Runs after every action, and does what has been waiting for the engine to be free.
     pub(in crate::state) fn study_on(&mut self) {
-        let Some(sitting) = &mut self.course.sitting else { return };
         if self.asked.is_some() || !self.queue.is_empty() {
             return;
+        }
+        // The engine is free, so a question that is still open has crashed it.
+        if self.course.is_being_read {
+            return self.take_lesson(Err(vec![Fault { line: 0, message: CRASHED.to_owned() }]));
+        }
+        let Some(sitting) = &mut self.course.sitting else { return };
+        for probe in std::mem::take(&mut sitting.asked) {
+            sitting.readings[probe as usize] = Some((Reading::Impossible(CRASHED.to_owned()), 0));
+            sitting.fatal.push(probe);
         }
         let playground = self.library.current.key;
         if !self.library.is_scratch() || *sitting.playground.get_or_insert(playground) != playground {
