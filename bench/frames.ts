@@ -22,11 +22,6 @@ interface TraceEvent {
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click({ force: true });
 const idle = (page: Page) => page.waitForSelector(".ringlab[data-busy=false]", { timeout: 600_000 });
 
-async function submit(page: Page, text: string): Promise<void> {
-  await page.getByRole("textbox", { name: "Console input" }).fill(text);
-  await press(page, "Run");
-}
-
 /** Milliseconds of main-thread work in each sixtieth of a second that had any, least first. */
 async function workByFrame(browser: Browser, page: Page, act: () => Promise<unknown>): Promise<number[]> {
   await browser.startTracing(page, { categories: ["toplevel"] });
@@ -43,9 +38,11 @@ async function workByFrame(browser: Browser, page: Page, act: () => Promise<unkn
   return [...frames.values()].toSorted((a, b) => a - b);
 }
 
-/** Playwright's own waiting would be work on the main thread, so the page says when it is done. */
+/** Playwright's own finding and waiting would be work on the main thread, so these do without. */
 async function play(page: Page, text: string): Promise<void> {
-  await submit(page, text);
+  await page.evaluate(`document.querySelector(".cm-content").focus()`);
+  await page.keyboard.insertText(text);
+  await page.keyboard.press("Control+Enter");
   await page.evaluate(`new Promise((done) => {
     const root = document.querySelector(".ringlab");
     new MutationObserver(() => root.dataset.busy === "false" && done()).observe(root, { attributeFilter: ["data-busy"] });
@@ -58,8 +55,8 @@ async function requests(page: Page): Promise<void> {
 }
 
 async function unrolling(page: Page): Promise<void> {
-  for (const view of ["Line", "Ring"]) {
-    await press(page, view);
+  for (const tab of [1, 0]) {
+    await page.evaluate(`document.querySelectorAll(".stage-tabs button")[${String(tab)}].click()`);
     await page.waitForTimeout(1200);
   }
 }
@@ -78,7 +75,8 @@ export async function frames(browser: Browser, url: string): Promise<string[][]>
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(url);
     await idle(page);
-    await submit(page, setup);
+    await page.getByRole("textbox", { name: "Console input" }).fill(setup);
+    await press(page, "Run");
     await press(page, "Skip");
     await idle(page);
     const work = await workByFrame(browser, page, () => act(page));

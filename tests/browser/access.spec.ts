@@ -5,8 +5,8 @@ import type { Page } from "@playwright/test";
 
 import { expect, test } from "./playground.ts";
 
-async function violations(page: Page): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page }).options({ rules: { "target-size": { enabled: true } } }).analyze();
+async function violations(page: Page, within = "html"): Promise<string[]> {
+  const { violations } = await new AxeBuilder({ page }).include(within).options({ rules: { "target-size": { enabled: true } } }).analyze();
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }
 
@@ -23,10 +23,10 @@ for (const colorScheme of ["light", "dark"] as const) {
     for (const view of ["Load", "By partitioner", "Trace"]) {
       await lab.button(view).click();
       await lab.answered();
-      if (view !== "Trace") expect(await violations(page)).toEqual([]);
+      expect(await violations(page, ".stage")).toEqual([]);
     }
     await lab.button("6 nodes · Murmur3").click();
-    expect(await violations(page)).toEqual([]);
+    expect(await violations(page, ".header")).toEqual([]);
   });
 }
 

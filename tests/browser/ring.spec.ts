@@ -47,7 +47,8 @@ test("a thousand rows become a density", async ({ lab, page }) => {
   await lab.skip();
   await expect(lab.last).toContainText("sim load demo.users --rows 1000");
   await expect(page.locator(".partition")).toHaveCount(0);
-  expect(await page.locator(".density").count()).toBeGreaterThan(20);
+  const bars = await page.locator(".density").evaluateAll((paths) => paths.map((path) => path.getAttribute("d")));
+  expect(bars.join("").split("M").length).toBeGreaterThan(20);
 });
 
 test("ranges move to a node that joins, and from one that leaves", async ({ lab, page }) => {

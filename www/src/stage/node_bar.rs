@@ -28,7 +28,7 @@ pub fn view(scene: &Scene, opener: &NodeRef) -> Option<Html> {
         <div class="node-bar" style={node_colour(id)}>
             <p>
                 <strong>{ id.to_string() }</strong>
-                { format!(" owns {} of the ring{tokens}", percent(node.share)) }<span class="optional">{ holds }</span>
+                <span>{ format!(" owns {} of the ring{tokens}", percent(node.share)) }</span><span class="optional">{ holds }</span>
             </p>
             { switch(icon::POWER, if node.running { "Stop" } else { "Start" }) }
             if node.running { { switch(icon::BOLT, "Crash") } }

@@ -1,6 +1,6 @@
 //! The watched table's partitions at their tokens: named dots, or a density when there are many.
 
-use ringlab_protocol::{KeyDot, RingData};
+use ringlab_protocol::{KeyDot, NodeId, RingData};
 use yew::prelude::*;
 
 use super::geometry::{Placer, Point, Units, point};
@@ -59,25 +59,30 @@ fn partition(scene: &Scene, ring: &Ring, dot: &KeyDot, centre: Point, placer: Op
 }
 
 /// On another datacenter's ring, a partition takes the colour of the range that it lies by.
-fn owner(scene: &Scene, ring: &Ring, dot: &KeyDot) -> ringlab_protocol::NodeId {
+fn owner(scene: &Scene, ring: &Ring, dot: &KeyDot) -> NodeId {
     if scene.layout.rings.len() == 1 { dot.owner } else { ring.tokens.owner(dot.key.position) }
 }
 
+/// A bar for each arc, and one path for all the bars of a colour.
 fn density(ring: &Ring, counts: &[u32]) -> Html {
     let fullest = f64::from(counts.iter().copied().max().unwrap_or(0).max(1));
     let tallest = if ring.gathers_shares() { 11.0 } else { ring.track.length / 45.0 };
-    let span = 1.0 / counts.len() as f64;
-    let bars = counts.iter().enumerate().filter(|(_, count)| **count > 0).map(|(index, &count)| {
-        let (start, height) = (index as f64 * span, (f64::from(count) / fullest * tallest).max(1.5));
-        let data = ring.track.arc(start + span * 0.1, span * 0.8, -ring.half_band() - 3.0 - height / 2.0);
+    let (span, foot) = (1.0 / counts.len() as f64, -ring.half_band() - 3.0);
+    let mut runs: Vec<(Option<NodeId>, String)> = Vec::new();
+    for (index, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+        let (middle, height) = ((index as f64 + 0.5) * span, (f64::from(count) / fullest * tallest).max(1.5));
+        let bar = format!("M{}L{}", ring.track.at(middle, foot), ring.track.at(middle, foot - height));
         // Among vnodes, a bar spans the ranges of many owners.
-        let colour = if ring.gathers_shares() {
-            "--node:var(--muted)".into()
-        } else {
-            node_colour(ring.tokens.owner(start + span / 2.0))
-        };
-        let style = format!("{colour};stroke-width:{}px", Units(height));
-        html! { <path class="density" d={data} {style} /> }
+        let owner = (!ring.gathers_shares()).then(|| ring.tokens.owner(middle));
+        match runs.last_mut() {
+            Some((last, bars)) if *last == owner => *bars += &bar,
+            _ => runs.push((owner, bar)),
+        }
+    }
+    let width = Units(span * 0.75 / ring.track.span(1.0, foot - tallest));
+    let paths = runs.into_iter().map(|(owner, bars)| {
+        let colour = owner.map_or("--node:var(--muted)".to_owned(), node_colour);
+        html! { <path class="density" d={bars} style={format!("{colour};stroke-width:{width}px")} /> }
     });
-    bars.collect()
+    paths.collect()
 }

@@ -172,6 +172,8 @@ impl Viewport {
         let cluster = &props.frame.cluster;
         // Text grows with the stage, for a projector, but shrinks only so far.
         let (natural, least) = if datacenters(cluster).len() > 1 { (760.0, 0.72) } else { (600.0, 0.84) };
+        // Labels can spread out beside the ring on a wide stage, so there they stay large.
+        let least = if self.size.x > self.size.y * 1.6 && self.size.y > 420.0 { least * 1.3 } else { least };
         let scale = (self.size.x.min(self.size.y) / natural).clamp(least, 2.0);
         let rolled = 1.0 - self.unrolled;
         let mut layout =
