@@ -35,6 +35,13 @@ async function walk(root: HTMLElement): Promise<string[]> {
       const observer = new MutationObserver(() => resolve(observer.disconnect()));
       observer.observe(root, { subtree: true, attributes: true, childList: true });
     });
+  // Yew draws a long change in slices, each on a timer of its own.
+  async function drawn(): Promise<void> {
+    for (let quiet = 0; quiet < 3; ) {
+      const tick = new Promise((resolve) => setTimeout(() => resolve("quiet")));
+      quiet = (await Promise.race([change(), tick])) === "quiet" ? quiet + 1 : 0;
+    }
+  }
   async function click(button: HTMLElement | null | undefined): Promise<void> {
     if (!button) throw new Error(`Nothing to press in "${find("h3")?.textContent ?? ""}"`);
     const changed = change();
@@ -45,8 +52,10 @@ async function walk(root: HTMLElement): Promise<string[]> {
       named("Skip ahead")?.click();
       await changedAgain;
     }
+    await drawn();
   }
 
+  await drawn();
   while (!find(".lesson-complete")) {
     const step = find("h3")?.textContent ?? "";
     const choice = find(".lesson-predict:not(:has([aria-pressed=true])) button");
@@ -59,7 +68,7 @@ async function walk(root: HTMLElement): Promise<string[]> {
 }
 
 test("every lesson can be walked to its end, and the list then shows all done", async ({ lab, page }) => {
-  test.setTimeout(600_000);
+  test.setTimeout(240_000);
   await page.emulateMedia({ reducedMotion: "reduce" });
   await lab.button("Lessons").click();
   await page.getByRole("button", { name: /Start here/ }).click();
@@ -91,8 +100,8 @@ test("a prediction comes before its reveal, and Previous restores the earlier cl
   await press(lab, "Next");
   await lab.run("INSERT INTO users (name, city) VALUES ('Later', 'Oslo');");
   await press(lab, "Previous");
-  await expect(page.locator(".stage")).toContainText("Leon");
-  await expect(page.locator(".stage")).not.toContainText("Later");
+  await expect(page.locator(".stage-area")).toContainText("Leon");
+  await expect(page.locator(".stage-area")).not.toContainText("Later");
   await press(lab, "Next");
   await expect(lab.last).toContainText("Later");
 
