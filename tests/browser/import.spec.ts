@@ -77,13 +77,20 @@ test("Import CSV shows what the keys come to, and loads through the console", as
 });
 
 test("Import CSV asks about a date with two readings, and a long load can be cancelled", async ({ lab, page }) => {
-  const rows = Array.from({ length: 20_000 }, (_, n) => `${String(n)},03/04/2025\n`);
+  const rows = Array.from({ length: 15_000 }, (_, n) => `${String(n)},03/04/2025\n`);
   await page.getByLabel("Import CSV").setInputFiles(file("days.csv", rows.join("")));
   await expect(page.getByRole("dialog")).toContainText("'03/04/2025' can be read two ways");
   await lab.button("It is 2025-03-04").click();
   await expect(page.getByRole("dialog")).toContainText("DATETIMEFORMAT = '%m/%d/%Y'");
+  // On a fast machine the load would be over before a click came from outside the page.
+  await page.evaluate(() => {
+    const watcher = new MutationObserver(() => {
+      const cancel = document.querySelector<HTMLElement>(".banner.working button");
+      cancel?.click();
+      if (cancel) watcher.disconnect();
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+  });
   await lab.button("Create and load").click();
-  // The page redraws the button with each slice of the load, so it never stands still.
-  await lab.button("Cancel").dispatchEvent("click");
   await expect(lab.last).toContainText(/The \d+ rows written so far stay/);
 });

@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use ringlab::Bytes;
 use ringlab::cql::quote_string;
+use ringlab::protocol::{ImportDraft, ImportRequest};
+use ringlab::shell::copy::preview;
 use ringlab::shell::{CommandResult, Options, Session};
 
 const LOANS: &str =
@@ -211,6 +213,25 @@ fn a_file_that_is_missing_or_not_utf8_says_so() {
     session.files.insert("old.csv".into(), Bytes::new(b"a\nb\xe9"));
     assert!(session.run("COPY t FROM '/x/new.csv';")[0].text().contains("Add new.csv first"));
     assert!(session.run("COPY t FROM 'old.csv';")[0].text().contains("not UTF-8 text, from line 2"));
+}
+
+#[test]
+fn a_preview_foretells_what_its_commands_load() {
+    let file = "Shelves;;;\nZip;Größe;Zip;Seen\n0150;3000000000;1,5;13/01/2025\n0150;2;n/a;\n8010;3;7;02/01/2025 14:30\n";
+    let mut session = Session::new(Options::default()).unwrap();
+    let draft = ImportDraft { table: Some("t".into()), ..ImportDraft::default() };
+    let shown = preview(ImportRequest { file: "it's.csv".into(), start: file.into(), draft }, &session);
+    let forecast = shown.forecast.unwrap_or_else(|| panic!("{:?}", shown.problem));
+    assert!(
+        forecast.commands.contains("zip text, \"größe\" bigint, zip_3 decimal, seen timestamp,"),
+        "{}",
+        forecast.commands
+    );
+    assert_eq!((forecast.kept, forecast.overwritten, forecast.clash), (2, 1, Some([3, 4])));
+
+    session.files.insert("it's.csv".into(), Bytes::new(file.as_bytes()));
+    ok(&mut session, &forecast.commands);
+    assert_eq!(rows(&mut session), ["0150|2|null|null", "8010|3|2025-01-02 14:30:00.000000+0000|7"]);
 }
 
 fn seeded(cases: u32) -> Config {

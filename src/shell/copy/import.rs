@@ -20,6 +20,8 @@ const MAX_IN_FLIGHT: usize = 16;
 const SURVEYED_EACH_TICK: usize = 4;
 /// cqlsh's default for `MAXINSERTERRORS`.
 const MOST_INSERT_ERRORS: u64 = 1_000;
+/// From here on, the small memtables of a large `size_scale` make a load slow.
+pub const MANY_ROWS: u64 = 2_000;
 const FAILURES_SHOWN: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -211,6 +213,11 @@ impl Import {
                 key.join(", "),
                 plural(written - repeats, "row"),
             ));
+        }
+        if written >= MANY_ROWS && world.settings.size_scale.get() > 1 {
+            let note =
+                "size_scale made the nodes flush often. After `sim set size_scale 1` a file loads faster.";
+            result.remarks.notes.push(note.to_owned());
         }
         if self.rows.total == 0 {
             result.remarks.notes.push("The file has no rows of data.".to_owned());

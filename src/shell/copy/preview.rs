@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::draft::{self, Shape};
+use super::import::MANY_ROWS;
 use super::rows::{self, Rows};
 use super::statement::Statement;
 use super::{layout, shown};
@@ -94,9 +95,17 @@ fn fill(preview: &mut ImportPreview, file: &str, text: &str, session: &Session) 
     let columns = draft.columns.iter().filter_map(|(name, _)| table.column(name));
     let columns: String =
         columns.map(|column| format!("{} {}, ", quote_name(&column.name), column.ty)).collect();
-    let setup = if in_use.is_some() { String::new() } else { new_keyspace(session) };
+    let mut setup = if in_use.is_some() { String::new() } else { new_keyspace(session) };
+    let mut forecast = forecast(rows, session);
+    let scale = session.world.settings.size_scale.get();
+    if scale > 1 && forecast.kept + forecast.overwritten >= MANY_ROWS {
+        setup.push_str("sim set size_scale 1\n");
+        forecast.notes.push(format!(
+            "With size_scale at {scale}, memtables are made to fill after a few rows. This many get real sizes."
+        ));
+    }
     let commands = format!("{setup}CREATE TABLE {table} (\n  {columns}PRIMARY KEY {primary_key});\n{copy}");
-    preview.forecast = Some(ImportForecast { commands, primary_key, ..forecast(rows, session) });
+    preview.forecast = Some(ImportForecast { commands, primary_key, ..forecast });
     Ok(())
 }
 

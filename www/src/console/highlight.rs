@@ -5,7 +5,7 @@ use std::ops::Range;
 const KEYWORDS: &str = "add all allow alter and apply as asc batch begin by capture clear clustering compact \
     consistency contains copy create delete desc describe distinct drop exists expand filtering from group help \
     if in index insert into is json key keyspace keyspaces limit materialized nodetool not null on order paging \
-    partition per primary rename select serial set show sim sstabledump sstablemetadata static table tables \
+    partition per primary rename select serial set show sim source sstabledump sstablemetadata static table tables \
     timestamp to tracing truncate ttl type unlogged update use using values view where with";
 
 const TYPES: &str = "ascii bigint blob boolean counter date decimal double duration float frozen inet int list \
