@@ -2,13 +2,17 @@
 
 use super::head::Head;
 
-const MAX_CHECKPOINTS: usize = 80;
+/// Of 10,000 commands, any is then at most about 100 from the nearest.
+const MAX_CHECKPOINTS: usize = 200;
+/// Each copies every node's record of every table and peer, so a huge cluster has fewer.
+const MAX_RECORDS: usize = 200_000;
+const MIN_CHECKPOINTS: usize = 8;
 /// The most memory that goes to data which only checkpoints still hold.
 const MAX_RETAINED_BYTES: u64 = 512 << 20;
 /// Replaying this many ticks is too quick to be worth a copy.
 const MIN_GAP_TICKS: u64 = 1_000;
 /// In the middle of a long script, a copy is made each time the work done grows by this part.
-const GROWTH: u64 = 50;
+const GROWTH: u64 = 150;
 
 /// In order. The first is the start of the journal.
 pub struct Checkpoints(Vec<Head>);
@@ -40,7 +44,9 @@ impl Checkpoints {
 
     pub fn keep(&mut self, head: &Head) {
         self.0.insert(self.0.partition_point(|other| other.ticks < head.ticks), head.clone());
-        if self.0.len() > MAX_CHECKPOINTS {
+        let nodes = head.session.world.nodes();
+        let records: usize = nodes.iter().map(|node| node.store.tables.len() + nodes.len()).sum();
+        while self.0.len() > (MAX_RECORDS / records).clamp(MIN_CHECKPOINTS, MAX_CHECKPOINTS) {
             let gap_without = |place: &usize| self.0[place + 1].ticks - self.0[place - 1].ticks;
             if let Some(least_needed) = (1..self.0.len() - 1).min_by_key(gap_without) {
                 self.0.remove(least_needed);

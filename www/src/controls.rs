@@ -26,7 +26,7 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Html {
                 { scrubber(state, dispatch) }
                 { transport(state, dispatch) }
                 { timeline(state, dispatch) }
-                { futures(state, dispatch) }
+                { futures(state, dispatch).unwrap_or_default() }
                 <div class="clock-controls">
                     <span class="clock" role="timer" aria-label="Simulated clock, UTC">{ clock(&state.playhead) }</span>
                     for (label, wait) in JUMPS {

@@ -3,9 +3,9 @@
 
 const MARGIN = 12;
 const SIDES = ["Top", "Right", "Bottom", "Left"] as const;
-const STROKE = ["stroke-width", "stroke-linecap", "stroke-linejoin", "stroke-dasharray", "stroke-dashoffset"];
-const FONT = ["font-family", "font-size", "font-weight", "font-style", "letter-spacing"];
-const GEOMETRY = "d points x y x1 y1 x2 y2 cx cy r rx ry width height dx dy pathLength".split(" ");
+const STROKE = ["stroke-width", "stroke-linecap", "stroke-linejoin", "vector-effect", "paint-order"];
+const FONT = ["font-family", "font-size", "font-style", "letter-spacing"];
+const GEOMETRY = "d points x y x1 y1 x2 y2 cx cy r rx ry width height dx dy".split(" ");
 const COLOUR = /(?:rgba?|color|oklab|oklch)\([^)]*\)/g;
 
 type Attributes = Record<string, string | number>;
@@ -63,6 +63,14 @@ function copied(style: CSSStyleDeclaration, properties: string[]): Attributes {
   return Object.fromEntries(values.filter(([, value]) => !["none", "normal", "auto"].includes(value)));
 }
 
+function font(style: CSSStyleDeclaration): Attributes {
+  return {
+    ...copied(style, FONT),
+    ...(Number(style.fontWeight) > 500 && { "font-weight": "bold" }),
+    ...(style.textDecorationLine !== "none" && { "text-decoration": style.textDecorationLine }),
+  };
+}
+
 function drawElement(element: Element, parent: Element): void {
   const style = getComputedStyle(element);
   if (style.display === "none" || style.opacity === "0" || style.clipPath === "inset(50%)") return;
@@ -73,9 +81,10 @@ function drawElement(element: Element, parent: Element): void {
     return;
   }
   if (element instanceof HTMLElement && shown) {
-    const outline = drawBox(element, style, parent);
+    for (const box of element.getClientRects()) drawBox(box, style, parent);
     if (style.overflow !== "visible") {
-      parent = add(parent, "g", { "clip-path": define(parent, "clipPath", {}, (clip) => add(clip, "rect", outline)) });
+      const d = outline(element.getBoundingClientRect(), style);
+      parent = add(parent, "g", { "clip-path": define(parent, "clipPath", {}, (clip) => add(clip, "path", { d })) });
     }
   }
   for (const child of element.childNodes) {
@@ -93,53 +102,66 @@ function drawShape(shape: SVGGraphicsElement, style: CSSStyleDeclaration, parent
     transform: `matrix(${[a, b, c, d, e, f].map((part) => Number(part.toFixed(4))).join(" ")})`,
     ...paint("fill", style.fill, style.fillOpacity),
     ...paint("stroke", style.stroke, style.strokeOpacity),
-    ...(style.stroke !== "none" && copied(style, [...STROKE, "vector-effect", "paint-order"])),
-    ...(isText && copied(style, [...FONT, "text-anchor", "dominant-baseline"])),
-    ...(isText && style.textDecorationLine !== "none" && { "text-decoration": style.textDecorationLine }),
+    ...(style.stroke !== "none" && copied(style, STROKE)),
+    // Few readers know `pathLength`, whose dashes serve only to animate a line.
+    ...(style.stroke !== "none" && !shape.hasAttribute("pathLength") && copied(style, ["stroke-dasharray"])),
+    ...(isText && { ...font(style), ...copied(style, ["text-anchor", "dominant-baseline"]) }),
   };
   const drawn = add(parent, shape.tagName, attributes);
   for (const piece of isText ? shape.childNodes : []) {
     if (piece instanceof Text) drawn.append(writable(piece.data));
     if (!(piece instanceof SVGTSpanElement)) continue;
     const own = getComputedStyle(piece);
-    const span = add(drawn, "tspan", { ...paint("fill", own.fill), ...copied(own, FONT) });
+    const span = add(drawn, "tspan", { ...paint("fill", own.fill), ...font(own) });
     for (const name of GEOMETRY) if (piece.hasAttribute(name)) span.setAttribute(name, piece.getAttribute(name) ?? "");
     span.textContent = writable(piece.textContent);
   }
 }
 
-/** Draws the ground and borders, and gives the outline. */
-function drawBox(element: HTMLElement, style: CSSStyleDeclaration, parent: Element): Attributes {
-  const boxes = style.display === "inline" ? [...element.getClientRects()] : [element.getBoundingClientRect()];
+/** A box's sides clockwise from the top, `inset` within it. Each starts with the corner before it. */
+function sides(box: DOMRect, style: CSSStyleDeclaration, inset: number): { from: string; path: string }[] {
+  const [left, top, right, bottom] = [box.left + inset, box.top + inset, box.right - inset, box.bottom - inset];
+  const radius = (corner: string): number => {
+    const wanted = parseFloat(corner) * (corner.includes("%") ? box.width / 100 : 1);
+    return Math.max(0, Math.min(wanted, box.width / 2, box.height / 2) - inset);
+  };
+  const [a, b] = [radius(style.borderTopLeftRadius), radius(style.borderTopRightRadius)];
+  const [c, d] = [radius(style.borderBottomRightRadius), radius(style.borderBottomLeftRadius)];
+  const at = (...numbers: number[]): string => numbers.map((number) => Number(number.toFixed(2))).join(" ");
+  const side = (round: number, from: string, to: string): { from: string; path: string } => ({
+    from: `M${from}`,
+    path: `A${at(round, round)} 0 0 1 ${to}`,
+  });
+  return [
+    side(a, at(left, top + a), `${at(left + a, top)}H${at(right - b)}`),
+    side(b, at(right - b, top), `${at(right, top + b)}V${at(bottom - c)}`),
+    side(c, at(right, bottom - c), `${at(right - c, bottom)}H${at(left + d)}`),
+    side(d, at(left + d, bottom), `${at(left, bottom - d)}V${at(top + a)}`),
+  ];
+}
+
+function outline(box: DOMRect, style: CSSStyleDeclaration, inset = 0): string {
+  return `${sides(box, style, inset).map(({ from, path }, index) => (index === 0 ? from + path : path)).join("")}z`;
+}
+
+function drawBox(box: DOMRect, style: CSSStyleDeclaration, parent: Element): void {
+  const ground = paint("fill", style.backgroundColor);
+  if (ground.fill !== "none") add(parent, "path", { d: outline(box, style), ...ground });
+  if (style.backgroundImage.includes("gradient")) {
+    add(parent, "path", { d: outline(box, style), fill: hatching(style.backgroundImage, parent) });
+  }
   const borders = SIDES.map((side) => ({
+    fill: "none",
     ...paint("stroke", style[`border${side}Color`]),
     "stroke-width": parseFloat(style[`border${side}Width`]),
     ...(style[`border${side}Style`] !== "solid" && { "stroke-dasharray": "4 3" }),
   }));
-  let outline = {};
-  for (const { x, y, width, height, right, bottom } of boxes) {
-    const round = style.borderTopLeftRadius;
-    const rx = Math.min(parseFloat(round) * (round.endsWith("%") ? width / 100 : 1), width / 2, height / 2);
-    outline = { x, y, width, height, rx };
-    const ground = paint("fill", style.backgroundColor);
-    if (ground.fill !== "none") add(parent, "rect", { ...outline, ...ground });
-    if (style.backgroundImage.includes("gradient")) {
-      add(parent, "rect", { ...outline, fill: hatching(style.backgroundImage, parent) });
-    }
-    const [first] = borders;
-    if (first?.["stroke-width"] && borders.every((side) => JSON.stringify(side) === JSON.stringify(first))) {
-      const half = first["stroke-width"] / 2;
-      const inside = { x: x + half, y: y + half, width: width - 2 * half, height: height - 2 * half };
-      add(parent, "rect", { ...inside, rx: Math.max(0, rx - half), fill: "none", ...first });
-      continue;
-    }
-    borders.forEach((side, index) => {
-      const half = side["stroke-width"] / 2;
-      const d = [`M${x} ${y + half}H${right}`, `M${right - half} ${y}V${bottom}`, `M${x} ${bottom - half}H${right}`];
-      if (half > 0) add(parent, "path", { d: d[index] ?? `M${x + half} ${y}V${bottom}`, ...side });
-    });
-  }
-  return outline;
+  const alike = new Set(borders.map((border) => JSON.stringify(border))).size === 1;
+  borders.slice(0, alike ? 1 : undefined).forEach((border, index) => {
+    const inset = border["stroke-width"] / 2;
+    const side = sides(box, style, inset)[index];
+    if (side && inset > 0) add(parent, "path", { d: alike ? outline(box, style, inset) : side.from + side.path, ...border });
+  });
 }
 
 /** The page's gradients are stripes and dots, which tell kinds apart where colour does not. */
@@ -168,10 +190,9 @@ function drawText(node: Text, style: CSSStyleDeclaration, parent: Element): void
     range.setStart(node, start);
     range.setEnd(node, end);
     const { x, y, width, height } = range.getBoundingClientRect();
-    const decoration = style.textDecorationLine !== "none" && { "text-decoration": style.textDecorationLine };
     const place = { x, y: y + height * 0.8, textLength: width, lengthAdjust: "spacingAndGlyphs" };
     const words = writable(node.data.slice(start, end));
-    const text = add(parent, "text", { ...place, ...paint("fill", style.color), ...copied(style, FONT), ...decoration });
+    const text = add(parent, "text", { ...place, ...paint("fill", style.color), ...font(style) });
     text.textContent = style.textTransform === "uppercase" ? words.toUpperCase() : words;
   }
 }

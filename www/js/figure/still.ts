@@ -5,7 +5,9 @@ export function still<T>(figure: HTMLElement, use: (copy: HTMLElement) => T): T 
   const copy = figure.cloneNode(true) as HTMLElement;
   const { width, height } = figure.getBoundingClientRect();
   const hidden = Math.max(0, ...[...figure.children].map((child) => child.scrollHeight - child.clientHeight));
-  Object.assign(copy.style, { position: "absolute", width: `${width}px`, height: `${height + hidden}px` });
+  // A column is as tall as what it holds, and a stage as tall as it was given.
+  const tall = figure.matches(".canvas, .picture") ? `${height + hidden}px` : "auto";
+  Object.assign(copy.style, { position: "absolute", width: `${width}px`, height: tall });
   copy.classList.add("still");
   figure.after(copy);
   try {

@@ -8,7 +8,8 @@ use crate::state::{Action, Keep, Note, State, Trouble};
 use crate::widgets::{Dispatch, button, shortened};
 
 pub fn view(state: &State, dispatch: &Dispatch) -> Html {
-    html! { <>{ trouble(state, dispatch) }{ state.keeping.note.as_ref().map(|told| note(told, state, dispatch)) }</> }
+    let note = state.keeping.note.as_ref().map(|told| note(told, state, dispatch));
+    html! { <>{ trouble(state, dispatch).unwrap_or_default() }{ note.unwrap_or_default() }</> }
 }
 
 fn banner(is_warning: bool, headline: &str, detail: &str, buttons: Html) -> Html {

@@ -59,20 +59,21 @@ pub fn present_mode(state: &State) -> Option<&'static str> {
 }
 
 /// The presenter's bar, while presenting.
-pub fn presenter(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Option<Html> {
-    state.keeping.presenting.then(|| present::view(state, dispatch, root))
+pub fn presenter(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
+    if state.keeping.presenting { present::view(state, dispatch, root) } else { Html::default() }
 }
 
-/// The dialog that is open, if any.
-pub fn dialog(state: &State, dispatch: &Dispatch, host: &Host, root: &NodeRef) -> Option<Html> {
-    let (title, class, body) = match state.keeping.panel? {
+/// The dialog that is open, if any. An `Option` would shift its siblings, and Yew would draw them anew.
+pub fn dialog(state: &State, dispatch: &Dispatch, host: &Host, root: &NodeRef) -> Html {
+    let Some(panel) = state.keeping.panel else { return Html::default() };
+    let (title, class, body) = match panel {
         Panel::Playgrounds => ("Playgrounds", "", playgrounds::view(state, dispatch)),
         Panel::Futures => ("Abandoned futures", "", futures::view(state, dispatch)),
         Panel::Qr => ("Open this cluster", "for-the-room", share::for_the_room(state)),
         tab => ("Share", "", share::view(tab, state, dispatch, host, root)),
     };
     let close = dispatch.0.reform(|()| Action::Keep(Keep::Show(None)));
-    Some(html! { <Modal {title} {class} {close}>{ body }</Modal> })
+    html! { <Modal {title} {class} {close}>{ body }</Modal> }
 }
 
 /// A line of a list: what it is, and what can be done with it.

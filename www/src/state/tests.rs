@@ -1,5 +1,7 @@
 //! The reducer against a scripted engine: what it asks for, and when.
 
+mod keeping;
+
 use ringlab_protocol::{Future, Pace, Saved, Step};
 
 use super::*;
