@@ -3,21 +3,19 @@
 
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 
-import sirv from "sirv";
-
 import { confinedDisk } from "./disk.ts";
 import { checkLesson, createCluster } from "./engine.js";
+import { folderServer } from "./serve.ts";
 import manifest from "../package.json" with { type: "json" };
 
 const USAGE = `Usage: ringlab run [--json] [--allow FOLDER]... [--overwrite] FILE
        ringlab check [--verbose] LESSON.md...
-       ringlab serve [--port N]
+       ringlab serve [--port N] [--host ADDRESS]
 
 run     Plays a script of CQL, cqlsh, nodetool and sim commands on a new three-node
         cluster, and prints as cqlsh does. FILE is UTF-8; - is standard input.
@@ -27,7 +25,8 @@ run     Plays a script of CQL, cqlsh, nodetool and sim commands on a new three-n
         --overwrite  Lets COPY TO replace a file that is already there
 check   Plays each lesson, and reports its faults by line.
         --verbose  Also prints every answer, figure and chart
-serve   Serves the playground on 127.0.0.1.
+serve   Serves the playground.
+        --host   Default 127.0.0.1, which only this computer can reach
         --port   Default 8042; 0 takes any free port
 
 Exit status: 1 if a command in the script failed or a lesson has a fault,
@@ -82,17 +81,22 @@ async function check(args: string[]): Promise<void> {
 }
 
 async function serve(args: string[]): Promise<void> {
-  const { port } = parseArgs({ args, options: { port: { type: "string", default: "8042" } } }).values;
+  const { port, host } = parseArgs({
+    args,
+    options: { port: { type: "string", default: "8042" }, host: { type: "string", default: "127.0.0.1" } },
+  }).values;
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error(`--port takes 0 to 65535, not "${port}"`);
+  if (host.trim() === "") throw new Error("--host takes an address, such as 0.0.0.0 for every network");
 
-  // `dev` looks for each file afresh, so that a rebuild shows on the next reload.
-  const server = createServer(sirv(import.meta.dirname, { dev: true }));
+  const server = folderServer(import.meta.dirname);
   try {
-    await once(server.listen(Number(port), "127.0.0.1"), "listening");
+    await once(server.listen(Number(port), host), "listening");
   } catch (cause) {
-    throw new Error(`cannot serve on port ${port}; choose another with --port (${messageOf(cause)})`, { cause });
+    throw new Error(`cannot serve on port ${port} of ${host}; see --port and --host (${messageOf(cause)})`, { cause });
   }
-  console.log(`Ringlab is at http://127.0.0.1:${String((server.address() as AddressInfo).port)}/`);
+  const bound = server.address() as AddressInfo;
+  const address = bound.family === "IPv6" ? `[${bound.address}]` : bound.address;
+  console.log(`Ringlab is at http://${address}:${String(bound.port)}/`);
 }
 
 function messageOf(error: unknown): string {

@@ -89,7 +89,14 @@ export async function createCluster({ disk, ...options }: ClusterOptions = {}): 
 
   function run(text: unknown): CommandResult[] {
     if (typeof text !== "string") throw new TypeError("run() takes console commands as a string.");
-    return JSON.parse(open().run(text)) as CommandResult[];
+    try {
+      return JSON.parse(open().run(text)) as CommandResult[];
+    } catch (cause) {
+      if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
+      // A panic and a failed allocation are the same trap, but a panic logs its message first.
+      cluster = undefined;
+      throw new Error("The engine has stopped. Unless a panic is logged above, it ran out of memory.", { cause });
+    }
   }
 
   return {

@@ -216,7 +216,7 @@ impl<'a> Offer<'a> {
             .collect();
         let is_any = |token: &Token, words: &[&str]| words.iter().any(|word| token.is_word(self.text, word));
         // In a batch, the latest statement counts.
-        let begins = tokens[..self.before.len()]
+        let begins = tokens[..tokens.partition_point(|token| token.start() < cursor)]
             .iter()
             .rposition(|token| is_any(token, &["insert", "update", "delete"]));
         let mut rest = tokens[begins.unwrap_or(0)..]

@@ -62,16 +62,25 @@ impl Grid {
         self.cells.chunks(self.columns).skip(1)
     }
 
+    /// One huge value among many rows sticks out of its column, or the padding would fill the memory.
+    fn widest(&self) -> usize {
+        const MOST_PADDING: usize = 64 << 20;
+        (MOST_PADDING / self.cells.len().max(1)).max(64)
+    }
+
     /// Names to the left and values to the right, as cqlsh sets them.
     fn write_table(&self, out: &mut String) {
         let mut widths = smallvec::SmallVec::<[usize; 16]>::from_elem(0, self.columns);
         for row in self.cells.chunks(self.columns) {
-            widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width.max(*width));
+            widths
+                .iter_mut()
+                .zip(row)
+                .for_each(|(width, cell)| *width = cell.width.max(*width).min(self.widest()));
         }
         for (place, (cell, width)) in self.header().iter().zip(&widths).enumerate() {
             out.push_str(if place == 0 { "\n " } else { " | " });
             out.push_str(self.text_of(cell));
-            repeat(out, SPACES, width - cell.width);
+            repeat(out, SPACES, width.saturating_sub(cell.width));
         }
         out.truncate(out.trim_end_matches(' ').len());
         for (place, width) in widths.iter().enumerate() {
@@ -81,7 +90,7 @@ impl Grid {
         for row in self.rows() {
             for (place, (cell, width)) in row.iter().zip(&widths).enumerate() {
                 out.push_str(if place == 0 { "\n " } else { " | " });
-                repeat(out, SPACES, width - cell.width);
+                repeat(out, SPACES, width.saturating_sub(cell.width));
                 out.push_str(self.text_of(cell));
             }
         }
@@ -90,7 +99,7 @@ impl Grid {
 
     fn write_expanded(&self, out: &mut String) {
         let names = self.header().iter().map(|cell| cell.width).max().unwrap_or(0);
-        let values = self.rows().flatten().map(|cell| cell.width).max().unwrap_or(0);
+        let values = self.rows().flatten().map(|cell| cell.width).max().unwrap_or(0).min(self.widest());
         for (number, row) in self.rows().enumerate() {
             let _ =
                 write!(out, "\n@ Row {}\n{}+{}\n", number + 1, "-".repeat(names + 2), "-".repeat(values + 2));

@@ -42,7 +42,7 @@ fn past_each_limit_of_the_page_comes_a_refusal_and_the_playground_stays() {
     let past = |limit: Limit| vec![0; limit.count() + 1];
     let cases: [(Limit, &dyn Fn() -> Request); 6] = [
         (limits::FILE, &|| Request::AddFile { name: "big.csv".into(), bytes: past(limits::FILE) }),
-        (limits::FILE, &|| Request::Submit(" ".repeat(limits::FILE.count() + 1))),
+        (limits::FILE, &|| Request::Submit(String::from_utf8(past(limits::FILE)).unwrap())),
         (limits::HISTORY, &|| Request::Submit("USE a;".repeat(limits::HISTORY.count()))),
         (limits::SAVED, &|| Request::OpenSaved(past(limits::SAVED))),
         (limits::LINK, &|| Request::OpenLink(format!("v1-{}", "A".repeat(limits::LINK.count())))),

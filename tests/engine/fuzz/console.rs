@@ -2,7 +2,7 @@
 
 use ringlab::Rng;
 use ringlab::protocol::modeling::Question;
-use ringlab::protocol::{Pace, Request};
+use ringlab::protocol::{Answer, Pace, Request};
 use ringlab::shell::script::Script;
 use ringlab::shell::{Options, Session, lab_report};
 use ringlab::timeline::Playground;
@@ -63,6 +63,21 @@ fn on_the_page(commands: &[&str], rng: &mut Rng) {
         }
         playground.handle(Request::Advance(Pace::Skip));
         playground.handle(if rng.u32(..12) == 0 { Request::Back } else { Request::Cancel });
+    }
+}
+
+#[test]
+fn completion_copes_with_a_cursor_that_cuts_one_token_into_several() {
+    let mut playground = Playground::default();
+    for text in [
+        "SELECT 550e8400-e29b-41d4-a716-446655440000",
+        "SELECT 1e-5, -1.5e+3, P0001-02-03T04:05:06",
+        "SELECT k // t",
+    ] {
+        for cursor in 0..=text.len() as u32 {
+            let answer = playground.handle(Request::Complete { text: text.to_owned(), cursor }).answer;
+            assert!(matches!(answer, Some(Answer::Completions(_))), "{text} at {cursor}");
+        }
     }
 }
 

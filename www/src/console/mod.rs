@@ -151,6 +151,9 @@ fn notice_box(notice: &Notice, dispatch: &Dispatch) -> Html {
                     if message.starts_with("NetworkError") {
                         <strong>{ "A part of Ringlab did not load. " }</strong>
                         { "Check the connection and try again, or reload the page." }
+                    } else if message.starts_with("Limit") {
+                        <strong>{ "That took more memory than this tab has. " }</strong>
+                        { "A new engine has replayed your earlier commands." }
                     } else {
                         <strong>{ "The engine crashed, which is a bug in Ringlab. " }</strong>
                         { "A new one has replayed your earlier commands." }

@@ -5,6 +5,7 @@
 use ringlab_protocol::{ConsoleEvent, Outcome};
 
 use crate::shared::Shared;
+use crate::widgets::shortened;
 
 #[derive(Clone, PartialEq)]
 pub struct Entry {
@@ -13,6 +14,25 @@ pub struct Entry {
     pub text: String,
     pub outcome: Option<Shared<Outcome>>,
     clears: bool,
+}
+
+/// Older commands keep only the start of their results, or a long script would fill the memory.
+const RESULTS_KEPT: usize = 500;
+
+impl Entry {
+    fn shrink(&mut self) {
+        const ROWS: usize = 10;
+        const TEXT_CHARS: usize = 2_000;
+        let Some(outcome) = &self.outcome else { return };
+        if outcome.text.len() > TEXT_CHARS
+            || outcome.table.as_ref().is_some_and(|table| table.rows.len() > ROWS)
+        {
+            let mut outcome =
+                Outcome { text: shortened(&outcome.text, TEXT_CHARS), ..Outcome::clone(outcome) };
+            outcome.table.iter_mut().for_each(|table| table.rows.truncate(ROWS));
+            self.outcome = Some(Shared::new(outcome));
+        }
+    }
 }
 
 /// A run of like commands: one stop on the timeline.
@@ -44,6 +64,7 @@ impl Transcript {
             ConsoleEvent::Finished { command, outcome } => {
                 if let Some(index) = self.index(command) {
                     self.entries[index].outcome = Some(Shared::new(outcome));
+                    index.checked_sub(RESULTS_KEPT).into_iter().for_each(|old| self.entries[old].shrink());
                 }
             }
             ConsoleEvent::Cleared => {
