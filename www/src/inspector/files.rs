@@ -40,7 +40,8 @@ pub fn card(scene: &Scene) -> Html {
             { tombstones::summary(scene, false) }
         </>
     };
-    column::card("sstables", "SSTables", &strategy::status(&storage.strategy), body)
+    let status = scene.frame.table.as_ref().map(|_| strategy::status(&storage.strategy));
+    column::card("sstables", "SSTables", &status.unwrap_or_default(), body)
 }
 
 fn being_flushed(scene: &Scene, id: FileId, contents: &Contents) -> Html {

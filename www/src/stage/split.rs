@@ -32,8 +32,13 @@ pub fn view(scene: &Scene) -> Option<Html> {
         for (&(from, one), &(to, other)) in round.iter().zip(round.iter().cycle().skip(1)) {
             let middle = from + clockwise(from, to) / 2.0;
             let depth = (ring.track.length / std::f64::consts::TAU - CLIENT_SIZE.x * 0.6).max(30.0);
+            // In a crowd, long cracks would run together.
+            let (outer, inner) = match ring.node_radius {
+                radius @ ..16.0 => (ring.nodes_out + radius * 2.0, ring.nodes_out - radius * 4.0),
+                _ => (34.0, -depth),
+            };
             if one != other {
-                cracks += &crack(ring.track.at(middle, 34.0), ring.track.at(middle, -depth));
+                cracks += &crack(ring.track.at(middle, outer), ring.track.at(middle, inner));
             }
         }
         let side =
