@@ -3,15 +3,13 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.security.Permission;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
 import javax.management.JMException;
 import javax.management.JMX;
 import javax.management.ObjectName;
-import javax.management.remote.JMXConnector;
-import javax.management.remote.JMXConnectorFactory;
-import javax.management.remote.JMXServiceURL;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.cassandra.tools.INodeProbeFactory;
@@ -84,10 +82,10 @@ public final class Tools {
                 SSTableMetadataViewer.main(request.arguments);
                 return 0;
             case "settle":
-                settle(request.jmxPort);
+                settle(Connection.to(request.jmxPort));
                 return 0;
             case "lookForCompactions":
-                lookForCompactions(request.jmxPort);
+                Connection.to(request.jmxPort).aging().lookForCompactions();
                 return 0;
             default:
                 throw new IllegalArgumentException("no tool " + request.tool);
@@ -99,7 +97,7 @@ public final class Tools {
         return new INodeProbeFactory() {
             @Override
             public NodeProbe create(String host, int port) throws IOException {
-                return new NodeProbe(LOOPBACK, jmxPort);
+                return Connection.to(jmxPort);
             }
 
             @Override
@@ -109,25 +107,46 @@ public final class Tools {
         };
     }
 
-    private static void lookForCompactions(int jmxPort) throws IOException, JMException {
-        String url = "service:jmx:rmi:///jndi/rmi://" + LOOPBACK + ":" + jmxPort + "/jmxrmi";
-        try (JMXConnector node = JMXConnectorFactory.connect(new JMXServiceURL(url))) {
-            JMX.newMBeanProxy(node.getMBeanServerConnection(), new ObjectName(AgingMBean.NAME), AgingMBean.class)
-                .lookForCompactions();
+    /** Making one takes far longer than most commands, so each is kept while it works. */
+    private static final class Connection extends NodeProbe {
+        private static final Map<Integer, Connection> KEPT = new HashMap<>();
+
+        private Connection(int jmxPort) throws IOException {
+            super(LOOPBACK, jmxPort);
         }
+
+        static Connection to(int jmxPort) throws IOException {
+            if (!KEPT.containsKey(jmxPort) || !KEPT.get(jmxPort).works()) {
+                KEPT.put(jmxPort, new Connection(jmxPort));
+            }
+            return KEPT.get(jmxPort);
+        }
+
+        private boolean works() {
+            try {
+                return !isFailed() && mbeanServerConn.isRegistered(new ObjectName(AgingMBean.NAME));
+            } catch (IOException | JMException restarted) {
+                return false;
+            }
+        }
+
+        AgingMBean aging() throws JMException {
+            return JMX.newMBeanProxy(mbeanServerConn, new ObjectName(AgingMBean.NAME), AgingMBean.class);
+        }
+
+        @Override
+        public void close() {}
     }
 
     /** Returns once no flush, compaction or file deletion is under way. */
-    private static void settle(int jmxPort) throws IOException, InterruptedException {
-        try (NodeProbe probe = new NodeProbe(LOOPBACK, jmxPort)) {
-            // Work passes from pool to pool, so one look could miss it.
-            long deadline = System.nanoTime() + PATIENCE_NANOS;
-            for (int idleLooks = 0; idleLooks < 2; Thread.sleep(1)) {
-                if (System.nanoTime() > deadline) {
-                    throw new IOException("the node never came to rest");
-                }
-                idleLooks = STORAGE_POOLS.stream().allMatch(pool -> isIdle(probe, pool)) ? idleLooks + 1 : 0;
+    private static void settle(NodeProbe probe) throws IOException, InterruptedException {
+        // Work passes from pool to pool, so one look could miss it.
+        long deadline = System.nanoTime() + PATIENCE_NANOS;
+        for (int idleLooks = 0; idleLooks < 2; Thread.sleep(1)) {
+            if (System.nanoTime() > deadline) {
+                throw new IOException("the node never came to rest");
             }
+            idleLooks = STORAGE_POOLS.stream().allMatch(pool -> isIdle(probe, pool)) ? idleLooks + 1 : 0;
         }
     }
 

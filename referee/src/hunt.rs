@@ -14,6 +14,7 @@ use crate::{Answer, Cassandra, Command, Player, Script, Simulation};
 
 /// Each attempt replays a script on the real server, so shrinking settles for a short one.
 const MAX_SHRINK_ATTEMPTS: u32 = 40;
+const REPEATS: usize = 24;
 
 /// The first example of one cause.
 pub struct Finding {
@@ -30,6 +31,8 @@ pub struct Tally {
     pub different: usize,
     /// Commands on which the real server or cqlsh hit a bug of its own that Ringlab does not copy.
     pub unjudged: usize,
+    /// Reads that the real server answers in several ways, one of which is Ringlab's.
+    pub varying: usize,
 }
 
 pub struct Hunt<Start> {
@@ -37,13 +40,21 @@ pub struct Hunt<Start> {
     simulated: Simulation,
     pub tally: Tally,
     pub findings: BTreeMap<String, Finding>,
+    /// The unjudged commands, by cause.
+    pub set_aside: BTreeMap<String, Finding>,
 }
 
 impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
     /// `start` is called when the real server is first needed.
     pub fn new(start: Start) -> Self {
         let (real, simulated) = (Remembered::new(start), Simulation::default());
-        Self { real, simulated, tally: Tally::default(), findings: BTreeMap::new() }
+        Self {
+            real,
+            simulated,
+            tally: Tally::default(),
+            findings: BTreeMap::new(),
+            set_aside: BTreeMap::new(),
+        }
     }
 
     /// Compares until the script ends, or until a difference leaves the two with different data.
@@ -52,12 +63,22 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
         let mut differences = answer::differences(script, &expected, &actual).into_iter().peekable();
         for (index, answer) in expected.iter().enumerate() {
             let difference = differences.next_if(|difference| difference.index == index);
-            if difference.is_some() && is_internal_error(&script.commands[index], answer) {
-                self.tally.unjudged += 1;
-            } else {
-                self.tally.compared += 1;
-                self.tally.refused += usize::from(answer.is_refusal());
-                difference.iter().for_each(|difference| self.note(script, difference));
+            match (&difference, internal_error(&script.commands[index], answer)) {
+                (Some(difference), Some(bug)) => {
+                    self.tally.unjudged += 1;
+                    note(&mut self.set_aside, bug, script, difference);
+                }
+                (Some(difference), None) if self.sometimes_agrees(script, difference) => {
+                    self.tally.varying += 1
+                }
+                _ => {
+                    self.tally.compared += 1;
+                    self.tally.refused += usize::from(answer.is_refusal());
+                    if let Some(difference) = &difference {
+                        self.tally.different += 1;
+                        note(&mut self.findings, cause(difference), script, difference);
+                    }
+                }
             }
             if difference.is_some_and(|difference| diverges(&difference)) {
                 break;
@@ -66,17 +87,19 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
         Ok(())
     }
 
-    fn note(&mut self, script: &Script, difference: &Difference) {
-        self.tally.different += 1;
-        let first = || Finding {
-            script: Script {
-                name: script.name.clone(),
-                commands: script.commands[..=difference.index].to_vec(),
-            },
-            diff: difference.to_string(),
-            count: 0,
-        };
-        self.findings.entry(cause(difference)).or_insert_with(first).count += 1;
+    /// Asks the real server again and again. Between two equally good indexes it chooses by chance.
+    fn sometimes_agrees(&mut self, script: &Script, difference: &Difference) -> bool {
+        let before = &script.commands[..difference.index];
+        let indexes = before.iter().filter(|command| command.starts_with("CREATE INDEX"));
+        if !difference.command.starts_with("SELECT") || indexes.count() < 2 {
+            return false;
+        }
+        let repeats = std::iter::repeat_n(difference.command, REPEATS);
+        let commands = before.iter().chain(repeats).cloned().collect();
+        let answers = self.real.play(&Script { name: script.name.clone(), commands });
+        answers.is_ok_and(|answers| {
+            answers[before.len()..].iter().any(|answer| answer.agrees_with(difference.actual))
+        })
     }
 
     /// Removes commands from the example of `cause` for as long as its last command still shows it.
@@ -127,6 +150,15 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
     }
 }
 
+fn note(findings: &mut BTreeMap<String, Finding>, cause: String, script: &Script, difference: &Difference) {
+    let first = || Finding {
+        script: Script { name: script.name.clone(), commands: script.commands[..=difference.index].to_vec() },
+        diff: difference.to_string(),
+        count: 0,
+    };
+    findings.entry(cause).or_insert_with(first).count += 1;
+}
+
 fn starts_with_any(command: &Command, starts: &[&str]) -> bool {
     starts.iter().any(|start| command.starts_with(start))
 }
@@ -135,14 +167,25 @@ fn is_read(command: &Command) -> bool {
     starts_with_any(command, &["SELECT", "DESCRIBE"])
 }
 
-fn is_internal_error(command: &Command, answer: &Answer) -> bool {
-    match answer {
-        Answer::Printed(text) => text.contains("\nFailed to format value ") || repeats_a_column_name(text),
-        Answer::Refused { kind, .. } if kind == "Shell" => command.audience() == Audience::Server,
-        Answer::Refused { kind, message } => {
-            kind == "ServerError" || kind == "ProtocolError" || message.contains("failures: UNKNOWN from")
+/// Names the bug, if the answer is that of a server or a cqlsh that has stumbled.
+fn internal_error(command: &Command, answer: &Answer) -> Option<String> {
+    let opening = |text: &str| text.split([' ', '\n']).take(3).collect::<Vec<_>>().join(" ");
+    Some(match answer {
+        Answer::Printed(text) if text.contains("\nFailed to format value ") => {
+            "cqlsh cannot format a value".into()
         }
-    }
+        Answer::Printed(text) if repeats_a_column_name(text) => "cqlsh mixes up columns of one name".into(),
+        Answer::Refused { kind, message } if kind == "Shell" && command.audience() == Audience::Server => {
+            format!("cqlsh fails: {}", opening(message))
+        }
+        Answer::Refused { kind, message } if kind == "ServerError" || kind == "ProtocolError" => {
+            format!("{kind}: {}", opening(message))
+        }
+        Answer::Refused { kind, message } if message.contains("failures: UNKNOWN from") => {
+            format!("{kind} with an unknown cause")
+        }
+        _ => return None,
+    })
 }
 
 /// cqlsh keeps a row by name, and so prints the last such column's value in all of them.
@@ -189,8 +232,8 @@ fn cause(difference: &Difference) -> String {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { compared, refused, different, unjudged } = self;
+        let Self { compared, refused, different, unjudged, varying } = self;
         write!(f, "{compared} commands compared ({refused} refusals), {different} different; ")?;
-        write!(f, "{unjudged} more met a bug in Cassandra or cqlsh")
+        write!(f, "{unjudged} more met a bug in Cassandra or cqlsh, and {varying} vary between real runs")
     }
 }

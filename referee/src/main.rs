@@ -121,8 +121,13 @@ fn check(options: &Options, names: &[String]) -> Result<()> {
 fn fuzz(options: &Options) -> Result<()> {
     let mut hunt = Hunt::new(|| options.cluster(1));
     let mut seed = options.seed;
+    // If the real server fails, what was found until then is still reported.
+    let mut played = Ok(());
     while hunt.tally.compared < options.commands {
-        hunt.play(&generate::script(seed, GENERATED_LENGTH))?;
+        played = hunt.play(&generate::script(seed, GENERATED_LENGTH));
+        if played.is_err() {
+            break;
+        }
         seed += 1;
         if seed.is_multiple_of(20) {
             eprintln!("{}", hunt.tally);
@@ -134,7 +139,7 @@ fn fuzz(options: &Options) -> Result<()> {
     let folder = referee::root().join("target/referee/found");
     sh.remove_path(&folder)?;
     for (rank, cause) in causes.iter().enumerate() {
-        if rank < options.shrink {
+        if rank < options.shrink && played.is_ok() {
             hunt.shrink(cause)?;
         }
         let Finding { script, diff, count } = &hunt.findings[cause];
@@ -142,7 +147,11 @@ fn fuzz(options: &Options) -> Result<()> {
         sh.write_file(folder.join(&file), script.source())?;
         println!("{file} ({} commands), seen {count} times: {diff}", script.commands.len());
     }
+    for (bug, Finding { script, diff, count }) in &hunt.set_aside {
+        println!("Set aside {count} times, first in {}: {bug}\n{diff}", script.name);
+    }
     println!("Seeds {} to {}: {}", options.seed, seed - 1, hunt.tally);
+    played?;
     ensure!(
         causes.is_empty(),
         "Cassandra (-) and Ringlab (+) differ; the scripts are in {}",

@@ -21,7 +21,7 @@ mod words;
 pub use lexer::{Kind as TokenKind, Token, tokens};
 pub use parser::{Expected, Role, unquote};
 pub use split::{skip_blank, statement_end};
-pub use words::{quote_name, quote_string, quote_type_name};
+pub use words::{quote_name, quote_string};
 
 use crate::error::Result;
 use crate::limits;

@@ -51,14 +51,6 @@ pub fn quote_name(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// Like [`quote_name`], for a user type, which has more words to avoid.
-pub fn quote_type_name(name: &str) -> Cow<'_, str> {
-    match find(NATIVE_TYPES, name).or(find(NOT_TYPES, name)) {
-        Some(_) => Cow::Owned(format!("\"{name}\"")),
-        None => quote_name(name),
-    }
-}
-
 /// Text as a CQL string.
 pub fn quote_string(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))

@@ -1,10 +1,11 @@
 //! Testing rows one by one: `ALLOW FILTERING`, an index search, and the `WHERE` of a view.
 
 use std::cmp::Ordering;
+use std::net::Ipv4Addr;
 use std::rc::Rc;
 
 use super::analyzer;
-use super::operand::{Operand, Part, map_value, members, satisfies};
+use super::operand::{Operand, Part, is_slice, map_value, members, satisfies};
 use super::selection::{Source, column_value};
 use crate::Bytes;
 use crate::cql::ast::Operator;
@@ -19,6 +20,7 @@ pub struct Filter {
     pub predicates: Vec<Predicate>,
     /// See [`views::has_strict_liveness`](super::views::has_strict_liveness).
     pub needs_marker: bool,
+    pub by_sai: bool,
 }
 
 impl RowFilter for Filter {
@@ -27,7 +29,7 @@ impl RowFilter for Filter {
             return false;
         }
         let source = Source { key, key_parts: &self.table.split_key(&key.bytes), static_row, row };
-        self.predicates.iter().all(|predicate| holds(predicate, &self.table, &source, true))
+        self.predicates.iter().all(|predicate| holds(predicate, &self.table, &source, self.by_sai))
     }
 
     fn conditions(&self) -> Vec<String> {
@@ -35,8 +37,8 @@ impl RowFilter for Filter {
     }
 }
 
-/// `analyzed`: compare text as the column's storage-attached index does, if it has one.
-pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bool) -> bool {
+/// `by_sai`: a storage-attached index does the search, and tests everything but `IN` in its own way.
+pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool) -> bool {
     let found = predicate.columns.iter().map(|id| {
         let column = table.column_by_id(*id)?;
         Some((column, column_value(column, source)?))
@@ -44,24 +46,32 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bo
     let Some(found) = found.collect::<Option<smallvec::SmallVec<[(&Column, Bytes); 2]>>>() else {
         return false;
     };
+    let by_sai = by_sai && predicate.operator != Operator::In;
+    let order = |ty: &CqlType, own: &[u8], wanted: &[u8]| match ty {
+        CqlType::Inet if by_sai => as_ipv6(own).cmp(&as_ipv6(wanted)),
+        _ if by_sai && !ty.is_native() && !is_slice(predicate.operator) => own.cmp(wanted),
+        _ => ty.compare(own, wanted),
+    };
     let compare = |wanted: &[Bytes]| {
         let mut orders =
-            found.iter().zip(wanted).map(|((column, own), wanted)| column.ty.compare(own, wanted));
+            found.iter().zip(wanted).map(|((column, own), wanted)| order(&column.ty, own, wanted));
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
     let (column, value) = &found[0];
+    // Its order of addresses is not CQL's, and a row must pass by both.
+    if by_sai && column.ty == CqlType::Inet && !holds(predicate, table, source, false) {
+        return false;
+    }
     // A storage-attached index leaves out an empty value of a type that has none, such as `int`.
-    let is_searched = analyzed
-        && predicate.operator != Operator::In
-        && analyzer_of(column, IndexTarget::Simple, table).is_some();
+    let is_searched = by_sai && analyzer_of(column, IndexTarget::Simple, table).is_some();
     if is_searched && value.is_empty() && !column.ty.is_string() && column.ty != CqlType::Blob {
         return false;
     }
     let same = |part, target, own: &[u8], wanted: &[u8]| {
         let ty = Operand::new(column, part).ty();
-        match analyzer_of(column, target, table).filter(|_| analyzed && ty.is_string()) {
+        match analyzer_of(column, target, table).filter(|_| by_sai && ty.is_string()) {
             Some(options) => analyzer::same_term(own, wanted, options),
-            None => ty.compare(own, wanted).is_eq(),
+            None => order(ty, own, wanted).is_eq(),
         }
     };
     let contains =
@@ -76,6 +86,11 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, analyzed: bo
             .is_some_and(|own| same(Part::Value, IndexTarget::Entries, own, wanted)),
         (operator, wanted) => satisfies(operator, compare(wanted)),
     }
+}
+
+fn as_ipv6(address: &[u8]) -> Vec<u8> {
+    <[u8; 4]>::try_from(address)
+        .map_or_else(|_| address.to_vec(), |v4| Ipv4Addr::from(v4).to_ipv6_mapped().octets().into())
 }
 
 fn analyzer_of(column: &Column, target: IndexTarget, table: &Table) -> Option<SaiOptions> {

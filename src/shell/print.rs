@@ -8,6 +8,7 @@ use super::CommandResult;
 use crate::error::Error;
 use crate::protocol::ErrorKind;
 use crate::query::ResultSet;
+use crate::types::CqlType;
 
 /// A table's cells, each printed once into one buffer. The first row is the header.
 #[derive(Default)]
@@ -29,7 +30,7 @@ impl Grid {
         self.cells.clear();
         self.columns = set.columns.len().max(1);
         for column in &set.columns {
-            self.push(false, |out| out.push_str(&column.name));
+            self.push(false, |out| CqlType::Text.print(column.name.as_bytes(), out));
         }
         for (value, column) in set.cells.iter().zip(set.columns.iter().cycle()) {
             match value {

@@ -26,9 +26,9 @@ use std::rc::Rc;
 
 pub use json::{Json, is_wrapped, json_key, json_key_name};
 pub use pack::Parts;
-pub use print::{print_floating, print_timestamp};
+pub use print::{print_floating, print_timestamp, python_bytes};
 
-use crate::cql::quote_type_name;
+use crate::cql::quote_name;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CqlType {
@@ -232,7 +232,7 @@ impl fmt::Display for CqlType {
             Self::Tuple(fields) => {
                 write!(f, "tuple<{}>", fields.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
-            Self::User { definition, .. } => f.write_str(&quote_type_name(&definition.name)),
+            Self::User { definition, .. } => f.write_str(&quote_name(&definition.name)),
             Self::Vector { element, dimension } => write!(f, "vector<{element}, {dimension}>"),
             _ => f.write_str(Self::NATIVE.iter().find(|(_, ty)| ty == self).map_or("", |(name, _)| name)),
         }?;

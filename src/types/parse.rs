@@ -62,9 +62,18 @@ impl CqlType {
         let mut escaped = false;
         let is_separator = |c: char| !std::mem::replace(&mut escaped, c == '\\') && c == ':';
         let mut fields = Vec::new();
-        for (index, field) in text.split(is_separator).enumerate() {
-            let ty =
-                self.part_type(index).ok_or_else(|| Error::invalid(format!("Too many fields for {self}")))?;
+        let texts: Vec<_> = text.split(is_separator).collect();
+        let types: Vec<_> = (0..texts.len()).map_while(|index| self.part_type(index)).collect();
+        if types.len() < texts.len() {
+            let (expected, given) = (types.len(), texts.len());
+            return Err(Error::invalid(format!(
+                "Invalid tuple literal: too many elements. Type {self} expects {expected} but got {given}"
+            ))
+            .hint(
+                "A tuple goes in parentheses: (1, 'a'). Given a string, Cassandra splits it at each colon.",
+            ));
+        }
+        for (field, ty) in texts.into_iter().zip(types) {
             let plain = field.replace("\\:", ":").replace("\\@", "@");
             fields.push(if field == "@" { None } else { Some(ty.from_text(&plain)?) });
         }

@@ -18,6 +18,15 @@ pub fn print_timestamp(instant: Timestamp) -> String {
     text
 }
 
+/// Bytes as Python writes them: `b'\x00a'`.
+pub fn python_bytes(value: &[u8]) -> String {
+    let escaped = value.escape_ascii().to_string().replace("\\\"", "\"");
+    if value.contains(&b'\'') && !value.contains(&b'"') {
+        return format!("b\"{}\"", escaped.replace("\\'", "'"));
+    }
+    format!("b'{escaped}'")
+}
+
 impl CqlType {
     /// Appends the text of a cell in a result table.
     pub fn print(&self, value: &[u8], out: &mut String) {
@@ -61,6 +70,9 @@ impl CqlType {
         let parts = self.parts_in_python_order(value);
         let name = |field: &str, out: &mut String| text(field.as_bytes(), out);
         self.write_parts(&parts, self.brackets(), &name, out, &|ty, part, out| match part {
+            None if matches!((self, ty), (Self::Tuple(_), Self::Inet | Self::Timestamp)) => {
+                out.push_str("'None'")
+            }
             None => out.push_str(if matches!(self, Self::User { .. }) { "null" } else { "None" }),
             Some(part)
                 if ty.is_string() || matches!(ty, Self::Inet | Self::Timestamp) && !part.is_empty() =>
@@ -84,17 +96,21 @@ impl CqlType {
         };
         let order = |a: &[Option<&[u8]>], b: &[Option<&[u8]>]| key.python_order(a[0], b[0]);
         let mut entries: Vec<_> = parts.chunks_exact(width).collect();
-        if !key.contains(&|ty| matches!(ty, Self::Set { .. } | Self::Map { .. } | Self::User { .. })) {
-            entries.sort_by(|a, b| order(a, b).unwrap_or(Ordering::Equal));
+        if key.is_native() {
+            entries.sort_by(|a, b| order(a, b).ok().flatten().unwrap_or(Ordering::Equal));
+        } else if width == 1 {
+            build_set(&mut entries, &order);
         } else {
-            partial_sort(&mut entries, width == 1, &|a, b| order(a, b) == Some(Ordering::Less));
+            partial_sort(&mut entries, &|a, b| order(a, b) == Ok(Some(Ordering::Less)));
         }
         entries.concat()
     }
 
-    fn python_order(&self, a: Option<&[u8]>, b: Option<&[u8]>) -> Option<Ordering> {
-        let (Some(a), Some(b)) = (a, b) else { return Some(a.is_some().cmp(&b.is_some())) };
-        match self {
+    fn python_order(&self, a: Option<&[u8]>, b: Option<&[u8]>) -> PythonOrder {
+        let (Some(a), Some(b)) = (a, b) else {
+            return if a == b { Ok(Some(Ordering::Equal)) } else { Err(TypeError) };
+        };
+        Ok(match self {
             Self::Uuid | Self::Timeuuid => Some(a.cmp(b)),
             Self::Inet => {
                 let (mut a_text, mut b_text) = (String::new(), String::new());
@@ -103,45 +119,77 @@ impl CqlType {
                 Some(a_text.cmp(&b_text))
             }
             Self::Set { .. } => {
-                let mut rest = self.parts(b);
-                let is_subset = self.parts(a).all(|element| rest.any(|other| other == element));
-                is_subset.then(|| a.len().cmp(&b.len()))
+                let holds_all = |a, b| {
+                    let mut rest = self.parts(a);
+                    self.parts(b).all(|element| rest.any(|other| other == element))
+                };
+                (holds_all(a, b) || holds_all(b, a)).then(|| a.len().cmp(&b.len()))
             }
+            Self::Map { .. } if a != b => return Err(TypeError),
             Self::List { .. } | Self::Tuple(_) | Self::User { .. } => {
                 let (a, b) = (self.all_parts(a), self.all_parts(b));
                 let pairs = a.iter().zip(&b).enumerate();
-                let mut orders = pairs.map(|(index, (a, b))| self.part_type(index)?.python_order(*a, *b));
-                orders.find(|order| *order != Some(Ordering::Equal)).unwrap_or(Some(a.len().cmp(&b.len())))
+                let mut orders =
+                    pairs.filter_map(|(index, (a, b))| Some(self.part_type(index)?.python_order(*a, *b)));
+                let first = orders.find(|order| *order != Ok(Some(Ordering::Equal)));
+                return first.unwrap_or(Ok(Some(a.len().cmp(&b.len()))));
             }
             _ => Some(self.compare(a, b)),
-        }
+        })
     }
 }
 
-/// Where the order is partial, the result depends on the steps that Python takes. The driver builds
-/// a set by binary insertion. cqlsh then keeps the run that is in order, and inserts the rest.
-fn partial_sort<T: Copy>(items: &mut [T], is_set: bool, less: &dyn Fn(T, T) -> bool) {
-    let insert_from = |items: &mut [T], start, goes_before: &dyn Fn(T, T) -> bool| {
-        for next in start..items.len() {
-            let (mut low, mut high) = (0, next);
-            while low < high {
-                let middle = usize::midpoint(low, high);
-                (low, high) =
-                    if goes_before(items[next], items[middle]) { (low, middle) } else { (middle + 1, high) };
-            }
-            items[low..=next].rotate_right(1);
+/// Python refuses to compare a null with a value, or two maps. Two sets may have no order.
+type PythonOrder = Result<Option<Ordering>, TypeError>;
+
+#[derive(PartialEq)]
+struct TypeError;
+
+/// The driver puts each element in its place by bisection, or by a scan once a comparison fails.
+fn build_set<T: Copy>(items: &mut [T], order: &dyn Fn(T, T) -> PythonOrder) {
+    for next in 1..items.len() {
+        let (mut low, mut high) = (0, next);
+        while low < high {
+            let middle = usize::midpoint(low, high);
+            (low, high) = match order(items[middle], items[next]) {
+                Ok(Some(Ordering::Less)) => (middle + 1, high),
+                Ok(_) => (low, middle),
+                Err(TypeError) => {
+                    let mut compared = false;
+                    let stops = |&earlier: &T| match order(earlier, items[next]) {
+                        Ok(Some(Ordering::Equal | Ordering::Greater)) => true,
+                        Ok(_) => {
+                            compared = true;
+                            false
+                        }
+                        Err(TypeError) => compared,
+                    };
+                    let place = items[..high].iter().position(stops).unwrap_or(high);
+                    (place, place)
+                }
+            };
         }
-    };
-    if is_set {
-        insert_from(items, 1, &|item, other| !less(other, item));
+        items[low..=next].rotate_right(1);
     }
+}
+
+/// Where the order is partial, the result depends on the steps that Python takes to sort a map's keys.
+/// It keeps the run that is in order, and inserts the rest.
+fn partial_sort<T: Copy>(items: &mut [T], less: &dyn Fn(T, T) -> bool) {
     let [first, second, ..] = *items else { return };
     let descending = less(second, first);
     let run = 1 + items.windows(2).take_while(|pair| less(pair[1], pair[0]) == descending).count();
     if descending {
         items[..run].reverse();
     }
-    insert_from(items, run, less);
+    for next in run..items.len() {
+        let (mut low, mut high) = (0, next);
+        while low < high {
+            let middle = usize::midpoint(low, high);
+            (low, high) = if less(items[next], items[middle]) { (low, middle) } else { (middle + 1, high) };
+        }
+        items[low..=next].rotate_right(1);
+    }
 }
 
 /// Backslashes are doubled, and control characters are escaped.

@@ -250,8 +250,9 @@ fn what_describe_prints_builds_the_same_schema() {
     for name in ["describe", "indexes", "views", "user_types", "table_options", "keywords", "alter_table"] {
         let (mut first, mut second) = (empty(), empty());
         first.run(&script(name));
-        // ALTER TYPE put a duration into this table's key, which Cassandra allows, and CREATE TABLE cannot.
-        first.run("DROP TABLE IF EXISTS d.p1;");
+        // Cassandra cannot rebuild these two either: ALTER TYPE put a duration into the table's key, and
+        // the type's name is printed without its quotes.
+        first.run("DROP TABLE IF EXISTS d.p1; DROP TYPE IF EXISTS d.\"int\";");
         let printed = run(&mut first, "DESCRIBE SCHEMA");
         run(&mut second, &printed);
         assert!(printed.contains("CREATE TABLE"));

@@ -186,7 +186,8 @@ fn selected_columns<'t>(create: &CreateView, base: &'t Table) -> Result<Vec<&'t 
     }
     let selected: Vec<_> =
         base.columns.iter().filter(|column| named.is_empty() || named.contains(&column.id)).collect();
-    match selected.iter().find(|column| column.kind == ColumnKind::Static) {
+    let statics = selected.iter().filter(|column| column.kind == ColumnKind::Static);
+    match in_hash_order(statics, |column| &column.name).first() {
         Some(column) => {
             let message = format!(
                 "Cannot include static column '{}' in materialized view '{}'",

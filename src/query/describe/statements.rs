@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::layout::by_name;
-use crate::cql::{quote_name, quote_string, quote_type_name};
+use crate::cql::{quote_name, quote_string};
 use crate::schema::system::{self, Kind};
 use crate::schema::{Column, ColumnKind, Index, Keyspace, OptionValue, Schema, Table, View, map_literal};
 use crate::types::number::double_bytes;
@@ -73,7 +73,7 @@ impl Script<'_> {
     pub fn user_type(&mut self, definition: &UserType) {
         let fields: Vec<_> =
             definition.fields.iter().map(|(name, ty)| format!("    {} {ty}", quote_name(name))).collect();
-        let (keyspace, name) = (quote_name(&definition.keyspace), quote_type_name(&definition.name));
+        let (keyspace, name) = (quote_name(&definition.keyspace), quote_name(&definition.name));
         self.add(&format!("CREATE TYPE {keyspace}.{name} (\n{}\n);", fields.join(",\n")));
     }
 

@@ -15,6 +15,8 @@ pub struct Argument {
     pub ty: Option<CqlType>,
     /// The number of elements, if it is written as `[..]`.
     pub length: Option<usize>,
+    /// In a descending column, Cassandra does not recognise a collection or a vector.
+    pub descending: bool,
 }
 
 /// What a function asks of its argument: its name in a signature, its name in a refusal, the test.
@@ -79,7 +81,7 @@ impl Generic {
         let [argument] = arguments else { return Err(wrong_count(name, signature)) };
         let fixed = (self.0 == Action::FromJson).then_some(&CqlType::Text);
         let ty = argument.ty.as_ref().or(fixed).ok_or_else(|| unknown_type(name, signature, argument))?;
-        if !test(ty) {
+        if !test(ty) || argument.descending && ty.is_collection() && signature != "any" {
             return Err(wrong_type(name, wanted, argument, ty));
         }
         Ok(fixed.unwrap_or(ty).clone())
@@ -114,7 +116,9 @@ fn vector_type(name: &str, arguments: &[Argument], selecting: bool) -> Result<Cq
             }
             (_, Some(0)) => return Err(Error::invalid("vectors may only have positive dimensions; given 0")),
             (_, Some(length)) => dimensions.push(length as u32),
-            (Some(CqlType::Vector { element, dimension }), _) if **element == CqlType::Float => {
+            (Some(CqlType::Vector { element, dimension }), _)
+                if **element == CqlType::Float && !argument.descending =>
+            {
                 dimensions.push(*dimension);
             }
             (Some(ty), _) => return Err(wrong_type(name, WANTED, argument, ty)),
@@ -146,4 +150,8 @@ fn wrong_type(name: &str, wanted: &str, argument: &Argument, ty: &CqlType) -> Er
         "Function system.{name} requires {wanted}, but found argument {} of type {ty}",
         argument.text
     ))
+    .hint(match argument.descending {
+        true => "Cassandra does not look inside a column that is sorted DESC.".to_owned(),
+        false => format!("{name} takes only {wanted}."),
+    })
 }

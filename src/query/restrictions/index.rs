@@ -1,6 +1,7 @@
 //! Which restrictions a secondary index can answer.
 
 use super::{Member, Restriction, Restrictions, Test};
+use crate::data::{RowSelection, Slice};
 use crate::schema::{Column, Index, IndexKind, IndexTarget};
 use crate::types::CqlType;
 
@@ -9,10 +10,24 @@ impl<'t> Restrictions<'t> {
         !self.purpose.is_write() && self.table.indexes.iter().any(|index| helps(index, restriction))
     }
 
-    /// The index that the replicas search. Storage-attached indexes are preferred.
+    /// The index that the replicas search. A legacy one goes before those that are storage-attached.
     pub fn index(&self) -> Option<&'t Index> {
         let useful = self.table.indexes.iter().filter(|index| self.filtered().any(|own| helps(index, own)));
-        useful.min_by_key(|index| index.kind == IndexKind::Legacy)
+        useful.min_by_key(|index| (index.kind != IndexKind::Legacy, self.is_on_static(index)))
+    }
+
+    fn is_on_static(&self, index: &Index) -> bool {
+        self.table.statics().iter().any(|column| column.id == index.column)
+    }
+
+    /// A legacy index files a static value before the first row of its partition. Within one partition
+    /// Cassandra looks only among the rows asked for, and so can miss it.
+    pub fn index_misses(&self, rows: &RowSelection) -> bool {
+        let from_the_start =
+            |slices: &[Slice]| slices.first().is_some_and(|first| first.start.prefix.is_empty());
+        !self.is_key_range
+            && self.index().is_some_and(|index| index.kind == IndexKind::Legacy && self.is_on_static(index))
+            && !matches!(rows, RowSelection::Slices(slices) if from_the_start(slices))
     }
 
     /// A search uses one legacy index, or all the storage-attached indexes together.

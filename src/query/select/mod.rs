@@ -25,8 +25,11 @@ use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
 use crate::ring::{PartitionKey, Partitioner};
-use crate::schema::{Column, ColumnKind, Predicate, Table};
+use crate::schema::{Column, ColumnKind, IndexKind, Predicate, Table};
 use crate::types::{CqlType, number};
+
+const MISSED: &str = "In Cassandra 5.0, a legacy index on a static column finds nothing when the query also \
+    names a partition and skips its first rows. A storage-attached index has no such fault.";
 
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
@@ -80,7 +83,7 @@ impl<'a> Prepared<'a> {
         let (limit, per_partition_limit) = limits(select, cx, self.table)?;
         let predicates = self.clause.predicates()?;
         let nearest = self.vector.take().map(|vector| Nearest::new(vector, self.table)).transpose()?;
-        let (source, rows) = self.extent(cx.partitioner)?;
+        let (source, mut rows) = self.extent(cx.partitioner)?;
 
         let mut consistency = cx.consistency;
         let sort = if let Some(nearest) = nearest {
@@ -96,6 +99,10 @@ impl<'a> Prepared<'a> {
             grouping::warn(&self.clause, cx);
         }
 
+        if self.clause.index_misses(&rows) {
+            rows = RowSelection::Names(Vec::new());
+            cx.notes.push(MISSED.to_owned());
+        }
         let rows_needed = if select.distinct { Some(1) } else { per_partition_limit.filter(|_| !groups) };
         let command = Rc::new(self.command(rows, predicates, rows_needed, cx));
         let shape = Shape {
@@ -137,8 +144,10 @@ impl<'a> Prepared<'a> {
             self.selection.fetched().iter().chain(filtered).chain(ordered).copied().collect()
         });
         let needs_marker = views::has_strict_liveness(&table, cx.schema);
-        let filter = (needs_marker || !predicates.is_empty())
-            .then(|| Rc::new(Filter { table: table.clone(), predicates, needs_marker }) as Rc<dyn RowFilter>);
+        let by_sai = self.clause.index().is_some_and(|index| index.kind != IndexKind::Legacy);
+        let filter = (needs_marker || !predicates.is_empty()).then(|| {
+            Rc::new(Filter { table: table.clone(), predicates, needs_marker, by_sai }) as Rc<dyn RowFilter>
+        });
         ReadCommand {
             rows,
             reversed: self.reversed,

@@ -13,7 +13,7 @@ pub use cells::{Source, assemble, column_value};
 use super::functions::{Accumulator, Environment};
 use super::term::{Compiler, Expr, Scope};
 use super::{Context, ResultColumn};
-use crate::cql::ast::{Select, Term};
+use crate::cql::ast::{Select, Term, TermKind};
 use crate::data::Row;
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
@@ -21,6 +21,9 @@ use crate::ring::{PartitionKey, Partitioner};
 use crate::schema::{ColumnId, Table};
 use crate::types::{CqlType, json_key};
 use crate::{Bytes, Rng};
+
+const UNDECODED: &str = "Cassandra 5.0 gives min and max of a timeuuid a type that cqlsh does not know, so it \
+    prints the bytes. toTimestamp(max(…)) is readable.";
 
 #[derive(Clone)]
 pub struct Selection {
@@ -60,10 +63,19 @@ impl Selection {
             );
         }
         for selector in &select.selectors {
-            let (expr, ty) = compiler.compile_selector(&selector.term)?;
+            let (mut expr, mut ty) = compiler.compile_selector(&selector.term)?;
+            let of_descending = matches!(&selector.term.kind, TermKind::Call(call)
+                if call.arguments.iter().any(|argument| compiler.is_descending_column(argument)));
+            if ty == CqlType::Timeuuid && matches!(expr, Expr::Aggregate(_)) && !select.json && !of_descending
+            {
+                (expr, ty) = (Expr::Undecoded(Box::new(expr)), CqlType::Text);
+            }
             let name = selector.alias.as_deref().map_or_else(|| compiler.text(&selector.term), str::to_owned);
             exprs.push(expr);
             columns.push(ResultColumn { name, ty });
+        }
+        if exprs.iter().any(|expr| matches!(expr, Expr::Undecoded(_))) {
+            cx.notes.push(UNDECODED.to_owned());
         }
         let json_column = || vec![ResultColumn { name: "[json]".to_owned(), ty: CqlType::Text }];
         let json_fields = select.json.then(|| std::mem::replace(&mut columns, json_column()));

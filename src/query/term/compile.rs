@@ -134,10 +134,11 @@ impl<'a> Compiler<'a> {
     /// descending column's type is not quite the one it was declared with.
     pub(super) fn is_idle_cast(&self, term: &Term) -> bool {
         let TermKind::Cast(inner, name) = &term.kind else { return false };
-        let column =
-            if let TermKind::Column(column) = &inner.kind { self.table.column(column) } else { None };
-        !column.is_some_and(|column| column.descending)
-            && self.type_of(inner) == self.hinted_type(name).map(Some)
+        !self.is_descending_column(inner) && self.type_of(inner) == self.hinted_type(name).map(Some)
+    }
+
+    pub fn is_descending_column(&self, term: &Term) -> bool {
+        matches!(&term.kind, TermKind::Column(name) if self.table.column(name).is_some_and(|own| own.descending))
     }
 
     fn selected_cast(

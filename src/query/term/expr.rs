@@ -9,7 +9,7 @@ use crate::cql::ast::CellMetadata;
 use crate::error::{Error, Result};
 use crate::query::functions::{Environment, Function};
 use crate::query::selection::{Pick, Source, cell_metadata, column_value};
-use crate::types::CqlType;
+use crate::types::{CqlType, python_bytes};
 
 #[derive(Clone)]
 pub enum Expr {
@@ -29,6 +29,8 @@ pub enum Expr {
     Metadata(CellMetadata, Box<Expr>),
     /// By its place among the selection's aggregates.
     Aggregate(usize),
+    /// The text that cqlsh makes of bytes whose type it does not know.
+    Undecoded(Box<Expr>),
 }
 
 /// What an expression is evaluated against.
@@ -47,6 +49,7 @@ impl Expr {
                 Ok(scope.row.and_then(|row| column_value(&scope.env.table.columns[*index], row)))
             }
             Self::Aggregate(index) => Ok(scope.aggregates[*index].clone()),
+            Self::Undecoded(inner) => Ok(inner.evaluate(scope)?.map(|value| python_bytes(&value).into())),
             Self::Call(function, arguments) => {
                 function.call(&evaluate_all(arguments, scope)?, &mut scope.env)
             }

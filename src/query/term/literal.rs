@@ -24,6 +24,9 @@ pub fn constant(
             Err(Error::syntax(format!("{text} is too large for a floating-point literal"))
                 .hint("Cassandra reads one as a double first, even for a decimal column. The largest is about 1.8e308."))
         }
+        ConstantKind::Hex if matches!(ty, CqlType::Tuple(_)) => {
+            CqlType::Blob.from_text(&text[2..]).map(|bytes| readable_fields(ty, &bytes))
+        }
         ConstantKind::Hex => ty.from_text(&text[2..]),
         ConstantKind::String if *ty == CqlType::Timestamp && text.eq_ignore_ascii_case("now") => {
             Ok(number::integer_bytes(now.millis(), 8))
@@ -31,6 +34,15 @@ pub fn constant(
         _ => ty.from_text(text),
     }
     .map_err(|error| error.at(span))
+}
+
+/// Cassandra takes any bytes for a tuple, and fails when they are read. Ringlab keeps the fields that
+/// make sense.
+fn readable_fields(tuple: &CqlType, bytes: &[u8]) -> Bytes {
+    let is_readable = |(index, field): &(usize, Option<&[u8]>)| {
+        tuple.part_type(*index).is_some_and(|ty| field.is_none_or(|field| ty.validate(field).is_ok()))
+    };
+    tuple.pack(tuple.parts(bytes).enumerate().take_while(is_readable).map(|(_, field)| field))
 }
 
 #[cold]

@@ -103,7 +103,8 @@ impl Compiler<'_> {
                 let describe = |term: &Term| {
                     let length =
                         if let TermKind::List(items) = &term.kind { Some(items.len()) } else { None };
-                    Ok(Argument { text: self.text(term), ty: self.likely_type(term)?, length })
+                    let (text, descending) = (self.text(term), self.is_descending_column(term));
+                    Ok(Argument { text, ty: self.likely_type(term)?, length, descending })
                 };
                 let arguments = call.arguments.iter().map(describe).collect::<Result<Vec<_>>>()?;
                 Ok(vec![generic.instantiate(name, &arguments, receiver, self.table, self.partitioner)?])

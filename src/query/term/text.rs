@@ -70,7 +70,7 @@ pub fn qualified(name: &TypeName, keyspace: &str) -> String {
     let inner = |name| qualified(name, keyspace);
     match &name.kind {
         TypeKind::User(user) if user.keyspace.is_none() => format!("{keyspace}.{user}"),
-        TypeKind::Frozen(frozen) if matches!(frozen.kind, TypeKind::User(_)) => {
+        TypeKind::Frozen(frozen) if !matches!(frozen.kind, TypeKind::Tuple(_)) => {
             format!("frozen<{}>", inner(frozen))
         }
         TypeKind::List(element) => format!("list<{}>", inner(element)),

@@ -23,6 +23,7 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
     let statements = statements.collect::<Result<Vec<_>>>()?;
     let stamp = stamp?;
     check(batch, &statements)?;
+    statements.iter().try_for_each(Prepared::validate)?;
     if statements.iter().any(|own| own.statement.condition.is_some()) {
         return deferred::conditional(statements, true, cx);
     }

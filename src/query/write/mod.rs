@@ -38,6 +38,7 @@ use crate::schema::{Table, TableId};
 
 pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
     let prepared = Prepared::new(statement, cx.now, cx)?;
+    prepared.validate()?;
     if statement.condition.is_some() {
         return deferred::conditional(vec![prepared], false, cx);
     }

@@ -18,6 +18,9 @@ use crate::ring::PartitionKey;
 use crate::schema::{ColumnKind, Index, IndexKind, Table};
 use crate::types::CqlType;
 
+const COUNTER: &str =
+    "A counter is a sum of additions, which are neither stamped by the client nor repeatable.";
+
 pub struct Prepared<'a> {
     pub statement: &'a Modification<'a>,
     pub table: &'a Rc<Table>,
@@ -75,19 +78,20 @@ impl<'a> Prepared<'a> {
             changes,
             condition,
         };
-        prepared.check().map_err(|error| error.at(statement.span))?;
+        if prepared.condition.is_some() && table.is_counter() {
+            let error = Error::invalid("Conditional updates are not supported on counter tables");
+            return Err(error.hint(COUNTER).at(statement.span));
+        }
+        if prepared.condition.is_some() {
+            check_unstamped(statement)?;
+        }
         Ok(prepared)
     }
 
-    fn check(&self) -> Result<()> {
-        const COUNTER: &str =
-            "A counter is a sum of additions, which are neither stamped by the client nor repeatable.";
+    /// In a batch, these checks wait until the batch has passed its own.
+    pub fn validate(&self) -> Result<()> {
         let (using, is_counter) = (&self.statement.using, self.table.is_counter());
-        let (message, hint) = if self.condition.is_some() && is_counter {
-            ("Conditional updates are not supported on counter tables", COUNTER)
-        } else if self.condition.is_some() && using.timestamp.is_some() {
-            return check_unstamped(self.statement);
-        } else if is_counter && using.timestamp.is_some() {
+        let (message, hint) = if is_counter && using.timestamp.is_some() {
             ("Cannot provide custom timestamp for counter updates", COUNTER)
         } else if is_counter && using.ttl.is_some() {
             (
@@ -96,11 +100,12 @@ impl<'a> Prepared<'a> {
             )
         } else if let Some(view) = &self.table.view {
             return Err(Error::invalid("Cannot directly modify a materialized view")
-                .hint(format!("Write to its base table, {}, and the view follows.", view.base_name)));
+                .hint(format!("Write to its base table, {}, and the view follows.", view.base_name))
+                .at(self.statement.span));
         } else {
             return Ok(());
         };
-        Err(Error::invalid(message).hint(hint))
+        Err(Error::invalid(message).hint(hint).at(self.statement.span))
     }
 
     fn is_delete(&self) -> bool {

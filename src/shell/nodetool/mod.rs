@@ -30,6 +30,7 @@ pub const COMMANDS: &[Entry] = &[
     ("disablehandoff", "Stop storing hints on this node"),
     ("drain", "Flush everything and leave the cluster, ready to be stopped"),
     ("enablehandoff", "Store hints on this node again"),
+    ("getcompactionthroughput", "Print how fast compaction may write"),
     ("getendpoints KEYSPACE TABLE KEY", "Print the replicas of a partition key"),
     ("getmaxhintwindow", "Print for how many ms a down node gets hints"),
     ("gettimeout TYPE", "Print a timeout in ms"),
@@ -40,30 +41,34 @@ pub const COMMANDS: &[Entry] = &[
     ("netstats", "Print this node's mode and its dropped messages"),
     ("pausehandoff", "Hold back the delivery of hints"),
     ("rebuild [DATACENTER]", "Stream this node's ranges to it from other replicas"),
+    ("rebuild_index KEYSPACE TABLE INDEX", "Check that the index exists; here it has no files to rebuild"),
     ("removenode ID", "Take a dead node out of the ring, by its host ID or name"),
     ("repair [KEYSPACE [TABLE…]]", "Compare replicas and stream what differs: -full, -pr, -local, --force"),
+    ("repair_admin list", "List the repairs under way"),
     ("resumehandoff", "Deliver hints again"),
     ("ring [KEYSPACE]", "Print every token with its node"),
     ("setmaxhintwindow MS", "Set for how long a down node gets hints"),
     ("settimeout TYPE MS", "Set a timeout"),
     ("status [KEYSPACE]", "Print each node's state, load and share of the data"),
+    ("statusbinary", "Print whether this node takes clients"),
+    ("statusgossip", "Print whether this node gossips"),
     ("statushandoff", "Print whether this node stores hints"),
     ("stopdaemon", "Shut this node down"),
     ("truncatehints [NODE]", "Throw away the hints that this node holds"),
+    ("upgradesstables [KEYSPACE [TABLE…]]", "Rewrite SSTables of an older format, of which there are none"),
     ("version", "Print the version of Cassandra that is simulated"),
 ];
 
 /// Real commands that Ringlab has no counterpart for.
 const NOT_SIMULATED: &str = "assassinate bootstrap cidrfilteringstats clientstats datapaths disableauditlog \
-    disablebinary disablefullquerylog disablegossip disablehintsfordc enableauditlog enablebinary enablefullquerylog \
-    enablegossip enablehintsfordc failuredetector forcecompact gcstats getbatchlogreplaythrottle getcolumnindexsize \
-    getcompactionthreshold getcompactionthroughput getconcurrency getconcurrentcompactors getdefaultrf getlogginglevels \
-    getseeds getsstables getstreamthroughput gettraceprobability invalidatecountercache invalidatekeycache \
-    invalidaterowcache join profileload proxyhistograms rangekeysample rebuild_index recompress_sstables refresh \
-    refreshsizeestimates reloadlocalschema reloadseeds reloadssl reloadtriggers relocatesstables repair_admin \
-    replaybatchlog resetlocalschema scrub setcachecapacity setcompactionthreshold setcompactionthroughput \
-    setconcurrentcompactors setdefaultrf sethintedhandoffthrottlekb setlogginglevel setstreamthroughput \
-    settraceprobability sjk statusbinary statusgossip stop toppartitions tpstats upgradesstables verify viewbuildstatus";
+    disablebinary disablefullquerylog disablegossip disablehintsfordc enableauditlog enablebinary \
+    enablefullquerylog enablegossip enablehintsfordc failuredetector gcstats getbatchlogreplaythrottle \
+    getcolumnindexsize getconcurrency getconcurrentcompactors getdefaultrf getlogginglevels getseeds \
+    getstreamthroughput gettraceprobability invalidatecountercache invalidatekeycache invalidaterowcache join \
+    profileload proxyhistograms rangekeysample recompress_sstables refresh refreshsizeestimates reloadlocalschema \
+    reloadseeds reloadssl reloadtriggers relocatesstables replaybatchlog resetlocalschema scrub setcachecapacity \
+    setcompactionthreshold setcompactionthroughput setconcurrentcompactors setdefaultrf sethintedhandoffthrottlekb \
+    setlogginglevel setstreamthroughput settraceprobability sjk stop toppartitions tpstats verify viewbuildstatus";
 
 /// One node, as the commands that work on its storage see it.
 pub struct Tool<'a, 'b> {
@@ -163,6 +168,10 @@ pub(super) fn run(session: &mut Session, command: &Command, result: &mut Command
         return Ok(Work::Done);
     }
     nodes.iter().try_for_each(|node| connect(&session.world, *node))?;
+    if name == "removenode" && arguments.clone().rest() == ["status"] {
+        // A removal holds the console until it ends.
+        return on_each(&nodes, result, |_| Ok("RemovalStatus: No token removals in process.".to_owned()));
+    }
     if let Some(operation) = Operation::start(&mut session.world, &nodes, &name, &arguments) {
         return Ok(Work::Operation(Box::new(operation?)));
     }
@@ -183,8 +192,11 @@ fn connect(world: &World, node: NodeId) -> Result<()> {
 
 fn run_on(session: &mut Session, node: NodeId, name: &str, mut arguments: Arguments) -> Result<String> {
     let world = &mut session.world;
-    if name == "cleanup" {
-        return operations::cleanup(world, node, &mut arguments);
+    match name {
+        "cleanup" => return operations::cleanup(world, node, &mut arguments),
+        "upgradesstables" => return operations::tables(world, &mut arguments).map(|_| String::new()),
+        "rebuild_index" => return operations::rebuild_index(world, &mut arguments),
+        _ => {}
     }
     if let Some(output) = ring::run(world, node, name, &mut arguments)
         .or_else(|| tuning::run(world, node, name, &mut arguments))
@@ -193,14 +205,18 @@ fn run_on(session: &mut Session, node: NodeId, name: &str, mut arguments: Argume
     }
     let words = arguments.rest();
     with_tool(session, node, |tool| storage_commands::nodetool(name, &words, tool))
-        .unwrap_or_else(|| Err(unknown(name)))
+        .unwrap_or_else(|| Err(unknown(name, &words)))
 }
 
-fn unknown(name: &str) -> Error {
+fn unknown(name: &str, words: &[String]) -> Error {
     if NOT_SIMULATED.split(' ').any(|known| known == name) {
         return Error::not_simulated(format!("nodetool {name} is not simulated"))
             .hint("`nodetool help` lists what is.");
     }
-    let hint = help::suggestion("nodetool", name);
-    Error::shell(format!("nodetool: Found unexpected parameters: [{name}]")).hint(hint)
+    let hint = match name {
+        "cfstats" | "cfhistograms" => format!("Cassandra 5.0 calls it `nodetool table{}`.", &name[2..]),
+        _ => help::suggestion("nodetool", name),
+    };
+    let all = [&[name.to_owned()], words].concat().join(", ");
+    Error::shell(format!("nodetool: Found unexpected parameters: [{all}]")).hint(hint)
 }

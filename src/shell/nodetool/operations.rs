@@ -59,7 +59,7 @@ impl Operation {
 }
 
 /// `[KEYSPACE [TABLE…]]`: all tables unless some are named.
-fn tables(world: &World, arguments: &mut Arguments) -> Result<Vec<Rc<Table>>> {
+pub(super) fn tables(world: &World, arguments: &mut Arguments) -> Result<Vec<Rc<Table>>> {
     arguments.flag(&["--"]);
     let words = arguments.rest();
     if let Some(option) = words.iter().find(|word| word.starts_with('-')) {
@@ -136,4 +136,17 @@ pub(super) fn cleanup(world: &mut World, node: NodeId, arguments: &mut Arguments
         world.with_store(node, |store, cx, _| store.cleanup(table.id, &replicates, cx));
     }
     Ok(String::new())
+}
+
+/// An index has no files here, so there is only its name to check.
+pub(super) fn rebuild_index(world: &World, arguments: &mut Arguments) -> Result<String> {
+    let words = arguments.rest();
+    if words.len() < 3 {
+        return Err(Error::shell("nodetool: rebuild_index requires ks, cf and idx args"));
+    }
+    let table = tables(world, &mut Arguments::from(&words[..2]))?.swap_remove(0);
+    match words[2..].iter().find(|name| table.indexes.iter().all(|index| index.name != **name)) {
+        Some(name) => Err(Error::shell(format!("{table} has no index {name}"))),
+        None => Ok(String::new()),
+    }
 }

@@ -9,6 +9,7 @@ use crate::protocol::storage::size_words;
 use crate::protocol::{Membership, NodeId};
 use crate::query::system::{CLUSTER_NAME, RELEASE_VERSION, schema_version};
 use crate::ring::Replication;
+use crate::schema::system;
 use crate::shell::arguments::Arguments;
 use crate::shell::columns;
 
@@ -218,7 +219,8 @@ impl Report<'_> {
     }
 
     fn describe_ring(&self, keyspace: &str) -> Result<String> {
-        let (ring, replication) = (self.world.ring(), self.replication(keyspace)?);
+        let missing = |_| Error::shell(format!("error: No such keyspace: {keyspace}"));
+        let (ring, replication) = (self.world.ring(), self.replication(keyspace).map_err(missing)?);
         let replicas = ring.members().len().min(replication.total() as usize);
         limits::DESCRIBED_REPLICAS.check(ring.tokens().len() * replicas)?;
         let mut out = format!("Schema Version:{}\nTokenRange: \n", schema_version(self.world.schema()));
@@ -283,7 +285,9 @@ impl Report<'_> {
             "\nDatabase versions:\n\t{RELEASE_VERSION}: [{}]\n\nKeyspaces:",
             list(ring.members(), ":7000")
         );
-        for keyspace in self.world.schema().keyspaces() {
+        let stored = self.world.schema().all_keyspaces().into_iter();
+        for keyspace in stored.filter(|keyspace| system::kind(&keyspace.name) != Some(system::Kind::Virtual))
+        {
             let class = match &keyspace.replication {
                 Replication::Local => "LocalStrategy {}".to_owned(),
                 Replication::Simple { factor } => format!("SimpleStrategy {{replication_factor={factor}}}"),
@@ -308,9 +312,9 @@ impl Report<'_> {
             let token = self.tokens_of(id).swap_remove(0);
             let _ = writeln!(
                 out,
-                "/{address}\n  generation:{}\n  heartbeat:{beat}\n  LOAD:{beat}:{}.0\n  SCHEMA:12:{}\n  DC:8:{}\n  RACK:10:{}\n  \
+                "/{address}\n  generation:{}\n  heartbeat:{beat}\n  STATUS:24:NORMAL,{token}\n  LOAD:{beat}:{}.0\n  SCHEMA:12:{}\n  DC:8:{}\n  RACK:10:{}\n  \
                  RELEASE_VERSION:5:{RELEASE_VERSION}\n  RPC_ADDRESS:4:{address}\n  NET_VERSION:1:12\n  HOST_ID:2:{}\n  RPC_READY:26:{}\n  \
-                 NATIVE_ADDRESS_AND_PORT:3:{address}:9042\n  STATUS_WITH_PORT:23:NORMAL,{token}\n  TOKENS:22:<hidden>",
+                 NATIVE_ADDRESS_AND_PORT:3:{address}:9042\n  STATUS_WITH_PORT:23:NORMAL,{token}\n  SSTABLE_VERSIONS:6:big-nb\n  TOKENS:22:<hidden>",
                 node.started.seconds().0,
                 node.store.load_bytes(),
                 schema_version(self.world.schema()),

@@ -18,6 +18,8 @@ pub(super) fn run(
     let command: fn(&mut World, NodeId, &str, &mut Arguments) -> Result<String> = match name {
         "gettimeout" | "settimeout" | "getmaxhintwindow" | "setmaxhintwindow" => duration,
         "truncatehints" => truncate_hints,
+        "repair_admin" => repair_sessions,
+        "statusgossip" | "statusbinary" | "getcompactionthroughput" => plain,
         "version" | "stopdaemon" | "drain" | "statushandoff" | "listpendinghints" | "enablehandoff"
         | "disablehandoff" | "pausehandoff" | "resumehandoff" => plain,
         _ => return None,
@@ -30,6 +32,13 @@ fn plain(world: &mut World, node: NodeId, name: &str, arguments: &mut Arguments)
     arguments.finish()?;
     match name {
         "version" => return Ok(format!("ReleaseVersion: {RELEASE_VERSION}")),
+        "statusgossip" | "statusbinary" => return Ok("running".to_owned()),
+        "getcompactionthroughput" => {
+            return Ok(format!(
+                "Current compaction throughput: {} MB/s",
+                world.settings.compaction_throughput.0 >> 20
+            ));
+        }
         "stopdaemon" => return world.stop(node).map(|()| "Cassandra has shutdown.".to_owned()),
         "drain" => world.stop(node)?,
         "statushandoff" => {
@@ -44,6 +53,14 @@ fn plain(world: &mut World, node: NodeId, name: &str, arguments: &mut Arguments)
         }
     }
     Ok(String::new())
+}
+
+/// A repair holds the console until it ends, so none is ever under way.
+fn repair_sessions(_: &mut World, _: NodeId, _: &str, arguments: &mut Arguments) -> Result<String> {
+    match arguments.rest().join(" ").as_str() {
+        "" | "list" => Ok("no sessions".to_owned()),
+        _ => Err(Error::not_simulated("Of nodetool repair_admin, only `list` is simulated")),
+    }
 }
 
 fn truncate_hints(world: &mut World, node: NodeId, _: &str, arguments: &mut Arguments) -> Result<String> {

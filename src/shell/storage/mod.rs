@@ -83,8 +83,8 @@ pub fn nodetool(name: &str, args: &[String], tool: &mut Tool) -> Option<Result<S
         "statusbackup" => {
             args.finish().map(|()| format!("{}\n", running(tool.store.backups_enabled(tool.cx))))
         }
-        "tablehistograms" | "cfhistograms" => stats::histograms(args, tool),
-        "tablestats" | "cfstats" => stats::tables(args, tool),
+        "tablehistograms" => stats::histograms(args, tool),
+        "tablestats" => stats::tables(args, tool),
         _ => return None,
     })
 }

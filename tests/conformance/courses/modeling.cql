@@ -1,0 +1,78 @@
+-- What a course on data modeling types: a table for each query.
+CREATE KEYSPACE farm WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1};
+USE farm;
+CREATE TYPE phone (kind text, number text);
+CREATE TYPE address (street text, zip int, phones set<frozen<phone>>);
+CREATE TYPE IF NOT EXISTS spot (lat double, lon double,);
+CREATE TABLE farmers (id timeuuid PRIMARY KEY, name text, home address, others map<text, address>);
+CREATE TABLE farmers (id timeuuid PRIMARY KEY, name text, home frozen<address>, others map<text, frozen<address>>, barn spot, gate tuple<text, int>);
+INSERT INTO farmers (id, name, home, barn, gate) VALUES (245e8024-14bd-11e5-9743-8238356b7e32, 'Ola', {street: 'Mill Lane', zip: 4021, phones: {{kind: 'home', number: '12'}}}, {lat: 59.91, lon: 10.75}, ('east', 2));
+UPDATE farmers SET others = others + {'summer': {street: 'Ridge', zip: 9}} WHERE id = 245e8024-14bd-11e5-9743-8238356b7e32;
+UPDATE farmers SET home.zip = 1 WHERE id = 245e8024-14bd-11e5-9743-8238356b7e32;
+UPDATE farmers SET barn.lat = 60 WHERE id = 245e8024-14bd-11e5-9743-8238356b7e32;
+INSERT INTO farmers (id, home) VALUES (now(), {'street': 'Quoted'});
+ALTER TYPE address ADD country text;
+ALTER TYPE address RENAME zip TO postcode;
+SELECT name, home.street, home.postcode, others['summer'], barn, gate, toTimestamp(id), toDate(id), toUnixTimestamp(id) FROM farmers;
+SELECT toJson(home) FROM farmers;
+DESCRIBE TYPES
+DESCRIBE TYPE address
+DROP TYPE phone;
+CREATE TABLE readings (field text, week date, crop text STATIC, at timestamp, probe int, value float, PRIMARY KEY ((field, week), at, probe)) WITH CLUSTERING ORDER BY (at DESC, probe ASC) AND default_time_to_live = 864000 AND compaction = {'class': 'TimeWindowCompactionStrategy', 'compaction_window_size': 1, 'compaction_window_unit': 'DAYS'};
+CREATE TABLE wrong (field text, at timestamp, probe int, PRIMARY KEY (field, at, probe)) WITH CLUSTERING ORDER BY (probe DESC);
+CREATE TABLE wrong (field text PRIMARY KEY, at timestamp) WITH CLUSTERING ORDER BY (at DESC);
+CREATE TABLE wrong (field text PRIMARY KEY, crop text STATIC);
+CREATE TABLE wrong (field text PRIMARY KEY, crop text, n counter);
+BEGIN BATCH
+  INSERT INTO readings (field, week, crop) VALUES ('north', '2020-07-05', 'rye');
+  INSERT INTO readings (field, week, at, probe, value) VALUES ('north', '2020-07-05', '2020-07-05 00:00:01', 1, 20.5);
+  INSERT INTO readings (field, week, at, probe, value) VALUES ('north', '2020-07-05', '2020-07-05 00:00:01', 2, 21.1)
+  INSERT INTO readings (field, week, at, probe, value) VALUES ('north', '2020-07-05', '2020-07-06 12:59:59', 1, 25);
+  INSERT INTO readings (field, week, at, probe, value) VALUES ('south', '2020-07-05', '2020-07-06 12:00', 1, 28.75);
+APPLY BATCH;
+SELECT * FROM readings;
+SELECT * FROM readings WHERE field = 'north';
+SELECT * FROM readings WHERE field = 'north' AND week IN ('2020-06-28', '2020-07-05') AND at >= '2020-07-05' AND at < '2020-07-06';
+SELECT * FROM readings WHERE field = 'north' AND week > '2020-06-28';
+SELECT * FROM readings WHERE field = 'north' AND week = '2020-07-05' AND probe = 1;
+SELECT * FROM readings WHERE field = 'north' AND week = '2020-07-05' ORDER BY at ASC LIMIT 1;
+SELECT * FROM readings WHERE field = 'north' AND week = '2020-07-05' ORDER BY at ASC, probe ASC;
+SELECT * FROM readings WHERE field = 'north' AND week = '2020-07-05' AND at > currentTimestamp() - 1d;
+SELECT * FROM readings WHERE field = 'north' AND week = currentDate();
+SELECT field, week, AVG(value), COUNT(value) AS n FROM readings GROUP BY field, week;
+SELECT at, AVG(CAST(value AS double)) FROM readings WHERE field = 'north' AND week = '2020-07-05' GROUP BY at;
+SELECT DISTINCT field, week, crop FROM readings;
+SELECT * FROM readings PER PARTITION LIMIT 1 LIMIT 5;
+SELECT token(field, week), field FROM readings WHERE token(field, week) > token('north', '2020-07-05');
+DELETE FROM readings WHERE field = 'north' AND week = '2020-07-05' AND at < '2020-07-06';
+SELECT ttl(value), value FROM readings;
+CREATE TABLE notes (field text, id timeuuid, author text, body text, tags set<text>, PRIMARY KEY (field, id)) WITH CLUSTERING ORDER BY (id DESC);
+INSERT INTO notes (field, id, author, body, tags) VALUES ('north', 245e8024-14bd-11e5-9743-8238356b7e32, 'ola', 'dry', {'water'});
+INSERT INTO notes (field, id, author, body) VALUES ('north', maxTimeuuid('2016-01-01 00:05+0000'), 'kim', 'wet');
+INSERT INTO notes (field, id, author, body) VALUES ('north', uuid(), 'kim', 'odd');
+SELECT toTimestamp(id) AS at, body FROM notes WHERE field = 'north' AND id > minTimeuuid('2015-01-01') AND id < max_timeuuid('2015-12-31');
+SELECT dateOf(id) FROM notes;
+SELECT body FROM notes WHERE tags CONTAINS 'water';
+CREATE INDEX tagged ON notes (tags);
+SELECT body FROM notes WHERE tags CONTAINS 'water';
+CREATE MATERIALIZED VIEW by_author AS SELECT * FROM notes WHERE author IS NOT NULL PRIMARY KEY (author, field, id);
+CREATE MATERIALIZED VIEW by_author AS SELECT author, body FROM notes WHERE author IS NOT NULL AND field IS NOT NULL AND id IS NOT NULL PRIMARY KEY (author, field, id);
+CREATE MATERIALIZED VIEW IF NOT EXISTS by_author AS SELECT author, field, id, body FROM notes WHERE author IS NOT NULL AND field IS NOT NULL AND id IS NOT NULL PRIMARY KEY ((author), id, field) WITH CLUSTERING ORDER BY (id DESC, field ASC) AND comment = 'Q2';
+UPDATE notes SET author = 'kim' WHERE field = 'north' AND id = 245e8024-14bd-11e5-9743-8238356b7e32;
+SELECT author, body FROM by_author WHERE author = 'kim';
+DESCRIBE MATERIALIZED VIEW by_author
+DROP TABLE notes;
+DROP MATERIALIZED VIEW by_author;
+CREATE TABLE harvest (field text, year int, sacks counter, carts counter, PRIMARY KEY (field, year));
+INSERT INTO harvest (field, year, sacks) VALUES ('north', 2020, 1);
+UPDATE harvest SET sacks = 5 WHERE field = 'north' AND year = 2020;
+BEGIN COUNTER BATCH UPDATE harvest SET sacks = sacks + 5 WHERE field = 'north' AND year = 2020; UPDATE harvest SET sacks = sacks - 1, carts = carts+1 WHERE field = 'north' AND year = 2020; APPLY BATCH;
+SELECT field, sacks / carts, CAST(sacks AS float) / 3 AS third FROM harvest;
+CREATE TABLE seeds (name text PRIMARY KEY, kind text, traits VECTOR <FLOAT, 3>);
+CREATE INDEX IF NOT EXISTS ann ON seeds (traits) USING 'sai' WITH OPTIONS = { 'similarity_function': 'DOT_PRODUCT' };
+CREATE CUSTOM INDEX ON seeds (kind) USING 'StorageAttachedIndex' WITH OPTIONS = {'case_sensitive': 'false', 'normalize': 'true', 'ascii': 'true'};
+INSERT INTO seeds (name, kind, traits) VALUES ('rye', 'Grain', [0.1, 0.15, 0.3]);
+INSERT INTO seeds (name, kind, traits) VALUES ('oat', 'grain', [0.45, 0.09, 0.01]);
+INSERT INTO seeds (name, kind, traits) VALUES ('pea', 'pulse', [0.9, 0.54, 0.12]);
+SELECT name, similarity_cosine(traits, [0.2, 0.15, 0.3]) AS near FROM seeds WHERE kind = 'GRAIN' ORDER BY traits ANN OF [0.15, 0.1, 0.1] LIMIT 2;
+SELECT * FROM seeds ORDER BY traits ANN OF [0.15, 0.1, 0.1];

@@ -1,0 +1,24 @@
+-- Found by the generator: where an index changes the answer.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, c int, s int STATIC, v int, PRIMARY KEY (k, c));
+INSERT INTO t (k, c, s, v) VALUES (1, 1, 7, 1);
+INSERT INTO t (k, c, v) VALUES (1, 2, 2);
+CREATE INDEX ON t (s);
+SELECT * FROM t WHERE k = 1 AND s = 7;
+SELECT * FROM t WHERE k = 1 AND s = 7 AND c = 1;
+SELECT * FROM t WHERE k = 1 AND s = 7 AND c > 1;
+SELECT * FROM t WHERE k = 1 AND s = 7 AND c < 2;
+SELECT * FROM t WHERE s = 7 AND c = 1 ALLOW FILTERING;
+CREATE TABLE u (k int PRIMARY KEY, ip inet, tag text, pair tuple<int, int>);
+INSERT INTO u (k, ip, tag, pair) VALUES (1, '192.168.1.1', 'a', (-1, 0));
+INSERT INTO u (k, ip, tag, pair) VALUES (2, '2001:db8::1', 'a', (1, 0));
+INSERT INTO u (k, ip, tag, pair) VALUES (3, '::1', 'a', (2, 0));
+SELECT k FROM u WHERE ip <= '192.168.1.1' ALLOW FILTERING;
+SELECT k FROM u WHERE tag = 'a' AND pair < (2, 0) ALLOW FILTERING;
+CREATE INDEX ON u (ip) USING 'sai';
+CREATE INDEX ON u (tag) USING 'sai';
+SELECT k FROM u WHERE ip <= '192.168.1.1';
+SELECT k FROM u WHERE ip >= '192.168.1.1';
+SELECT k FROM u WHERE tag = 'a' AND pair < (2, 0) ALLOW FILTERING;
+SELECT k FROM u WHERE tag = 'a' AND pair >= (2, 0) ALLOW FILTERING;

@@ -1,0 +1,24 @@
+-- Found by the generator: how cqlsh prints what Python makes of a value.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TYPE pair (x int, y text);
+CREATE TABLE t (k int, c timeuuid, at timestamp, ip inet, v text, ps frozen<set<frozen<pair>>>, PRIMARY KEY (k, c));
+INSERT INTO t (k, c, v, ps) VALUES (1, 50554d6e-29bb-11e5-b345-feff819cdc9f, 'a', {{x: 3, y: 'a'}, {x: 3}, {x: 1, y: ''}});
+INSERT INTO t (k, c, ps) VALUES (2, 27225c0a-29bb-11e5-b345-feff819cdc9f, {{y: 'b'}, {x: 2}, {x: 1, y: 'c'}});
+INSERT INTO t (k, c) VALUES (3, 27275c0a-29bb-11e5-b345-feff819cdc9f);
+SELECT v + $$a\b$$ FROM t;
+SELECT (k, at), (k, ip) FROM t;
+SELECT ps FROM t;
+SELECT (frozen<set<frozen<pair>>>) {{x: 1, y: 'a'}} FROM t LIMIT 1;
+SELECT k, min(c), max(c), toTimestamp(max(c)) FROM t GROUP BY k;
+SELECT JSON max(c) FROM t WHERE k = 1;
+SELECT max(c) FROM t WHERE k = 4;
+CREATE TABLE down (k int, c timeuuid, l frozen<list<int>>, PRIMARY KEY (k, c, l)) WITH CLUSTERING ORDER BY (c DESC, l DESC);
+INSERT INTO down (k, c, l) VALUES (1, 50554d6e-29bb-11e5-b345-feff819cdc9f, [1]);
+SELECT max(c), max(l), toJson(l) FROM down WHERE k = 1;
+SELECT collection_max(l) FROM down;
+SELECT collection_count(l) FROM down;
+CREATE TYPE "int" (a int);
+CREATE TYPE holder (a frozen<"int">);
+DESCRIBE TYPE "int";
+DESCRIBE TYPE holder;
