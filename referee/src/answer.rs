@@ -48,9 +48,14 @@ impl Answer {
         self.unpadded().map_text(|text| text.replace("system.tojson(", "system.to_json("))
     }
 
-    /// Each start of the real server lists a function's overloads in another order.
-    fn with_sorted_overloads(&self) -> Self {
+    /// Each start of the real server lists a function's overloads, and a column's indexes, in another order.
+    fn with_sorted_lists(&self) -> Self {
         self.clone().map_text(|text| {
+            if let Some((rule, names)) = text.split_once("dependent secondary indexes (") {
+                let mut names: Vec<_> = names.trim_end_matches(')').split(", ").collect();
+                names.sort_unstable();
+                return format!("{rule}{names:?}");
+            }
             let overloads = pattern!(r"system\.\S+ : \([^)]*\) -> \w+");
             let mut sorted: Vec<_> = overloads.find_iter(text).map(|found| found.as_str()).collect();
             sorted.sort_unstable();
@@ -75,7 +80,7 @@ impl Answer {
             {
                 self.with_one_json_spelling() == actual.with_one_json_spelling()
             }
-            _ => self == actual || self.with_sorted_overloads() == actual.with_sorted_overloads(),
+            _ => self == actual || self.with_sorted_lists() == actual.with_sorted_lists(),
         }
     }
 }

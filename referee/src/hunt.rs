@@ -184,6 +184,8 @@ fn internal_error(command: &Command, answer: &Answer) -> Option<String> {
         Answer::Refused { kind, message } if message.contains("failures: UNKNOWN from") => {
             format!("{kind} with an unknown cause")
         }
+        // One healthy node is silent only if the write threw.
+        Answer::Refused { kind, .. } if kind == "WriteTimeout" => "The only replica never answered".into(),
         _ => return None,
     })
 }

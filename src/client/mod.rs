@@ -103,6 +103,7 @@ impl Driver {
             cluster: &world.seen_from(control),
             warnings: &mut remarks.warnings,
             notes: &mut remarks.notes,
+            failed_call: None,
         };
         query::plan(statement, &mut cx)
     }

@@ -59,6 +59,7 @@ impl<'a> Workbench<'a> {
             cluster: &self.world.seen_from(NodeId::default()),
             warnings,
             notes: &mut Vec::new(),
+            failed_call: None,
         })
     }
 

@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use crate::Rng;
+use crate::error::{Error, Result};
 use crate::protocol::{Consistency, NodeId, Timestamp};
 use crate::ring::{Partitioner, Token};
 use crate::schema::Schema;
@@ -27,6 +28,15 @@ pub struct Context<'a> {
     pub warnings: &'a mut Vec<String>,
     /// Ringlab's own remarks.
     pub notes: &'a mut Vec<String>,
+    /// Cassandra calls functions only once it has checked the whole statement, so the failure of one
+    /// waits here, and a made-up value stands in for its result.
+    pub failed_call: Option<Error>,
+}
+
+impl Context<'_> {
+    pub(super) fn check_calls(&mut self) -> Result<()> {
+        self.failed_call.take().map_or(Ok(()), Err)
+    }
 }
 
 /// What the system tables and the checks on replication need to know of the cluster.

@@ -47,7 +47,10 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool
         return false;
     };
     let by_sai = by_sai && predicate.operator != Operator::In;
+    let (column, value) = &found[0];
+    let is_searched = by_sai && analyzer_of(column, IndexTarget::Simple, table).is_some();
     let order = |ty: &CqlType, own: &[u8], wanted: &[u8]| match ty {
+        CqlType::Varint if is_searched => by_length(own).cmp(&by_length(wanted)),
         CqlType::Inet if by_sai => as_ipv6(own).cmp(&as_ipv6(wanted)),
         _ if by_sai && !ty.is_native() && !is_slice(predicate.operator) => own.cmp(wanted),
         _ => ty.compare(own, wanted),
@@ -57,13 +60,14 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool
             found.iter().zip(wanted).map(|((column, own), wanted)| order(&column.ty, own, wanted));
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
-    let (column, value) = &found[0];
-    // Its order of addresses is not CQL's, and a row must pass by both.
-    if by_sai && column.ty == CqlType::Inet && !holds(predicate, table, source, false) {
+    // It orders addresses and long numbers in its own way, and a row must pass by both orders.
+    if by_sai
+        && matches!(column.ty, CqlType::Inet | CqlType::Varint)
+        && !holds(predicate, table, source, false)
+    {
         return false;
     }
-    // A storage-attached index leaves out an empty value of a type that has none, such as `int`.
-    let is_searched = by_sai && analyzer_of(column, IndexTarget::Simple, table).is_some();
+    // It leaves out an empty value of a type that has none, such as `int`.
     if is_searched && value.is_empty() && !column.ty.is_string() && column.ty != CqlType::Blob {
         return false;
     }
@@ -86,6 +90,12 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool
             .is_some_and(|own| same(Part::Value, IndexTarget::Entries, own, wanted)),
         (operator, wanted) => satisfies(operator, compare(wanted)),
     }
+}
+
+/// Sorts numbers rightly unless one has more bytes than it needs, as an `int` that was put in a `varint` has.
+fn by_length(number: &[u8]) -> (isize, &[u8]) {
+    let sign = if number.first().is_some_and(|first| *first >= 0x80) { -1 } else { 1 };
+    (sign * number.len().cast_signed(), number)
 }
 
 fn as_ipv6(address: &[u8]) -> Vec<u8> {

@@ -15,6 +15,7 @@ pub mod ddl;
 pub mod describe;
 mod filter;
 pub mod functions;
+mod java;
 pub mod lookup;
 mod operand;
 mod plan;
@@ -37,7 +38,7 @@ use crate::cql::ast::Statement;
 use crate::error::Result;
 
 pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
-    match statement {
+    let plan = match statement {
         Statement::Define(definition) => ddl::plan(definition, cx),
         Statement::Describe(describe) => describe::plan(describe, cx),
         Statement::Select(select) => select::plan(select, cx),
@@ -45,5 +46,6 @@ pub fn plan(statement: &Statement, cx: &mut Context) -> Result<Plan> {
         Statement::Batch(batch) => write::plan_batch(batch, cx),
         Statement::Use(name) => lookup::keyspace_to_use(name, cx).map(Plan::Use),
         Statement::Truncate(name) => write::plan_truncate(name, cx),
-    }
+    }?;
+    cx.check_calls().map(|()| plan)
 }

@@ -96,10 +96,12 @@ impl CqlType {
         };
         let order = |a: &[Option<&[u8]>], b: &[Option<&[u8]>]| key.python_order(a[0], b[0]);
         let mut entries: Vec<_> = parts.chunks_exact(width).collect();
-        if key.is_native() {
+        if key.is_native() && !matches!(**key, Self::Float | Self::Double) {
             entries.sort_by(|a, b| order(a, b).ok().flatten().unwrap_or(Ordering::Equal));
         } else if width == 1 {
             build_set(&mut entries, &order);
+            // To Python, 0 and -0 are one element.
+            entries.dedup_by(|later, earlier| order(earlier, later) == Ok(Some(Ordering::Equal)));
         } else {
             partial_sort(&mut entries, &|a, b| order(a, b) == Ok(Some(Ordering::Less)));
         }
@@ -112,6 +114,9 @@ impl CqlType {
         };
         Ok(match self {
             Self::Uuid | Self::Timeuuid => Some(a.cmp(b)),
+            Self::Float | Self::Double if !a.is_empty() && !b.is_empty() => {
+                number::floating(a).partial_cmp(&number::floating(b))
+            }
             Self::Inet => {
                 let (mut a_text, mut b_text) = (String::new(), String::new());
                 self.print(a, &mut a_text);
@@ -169,7 +174,9 @@ fn build_set<T: Copy>(items: &mut [T], order: &dyn Fn(T, T) -> PythonOrder) {
                 }
             };
         }
-        items[low..=next].rotate_right(1);
+        // Of two equal elements the first stays in front.
+        let is_repeat = low < next && order(items[low], items[next]) == Ok(Some(Ordering::Equal));
+        items[low + usize::from(is_repeat)..=next].rotate_right(1);
     }
 }
 

@@ -7,7 +7,8 @@ use ringlab::shell::{Options, Session};
 #[test]
 fn replicas_are_those_of_the_python_driver() {
     let mut equal_throughout = 0;
-    for line in include_str!("../placement/topologies.txt").lines() {
+    let topologies = include_str!("../placement/topologies.txt");
+    for line in topologies.lines() {
         let [places, owners, factors, expected] = line.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
@@ -37,7 +38,7 @@ fn replicas_are_those_of_the_python_driver() {
             );
         }
     }
-    assert!(equal_throughout >= 1_000, "{equal_throughout}");
+    assert_eq!((equal_throughout, topologies.lines().count()), (1_100, 1_200));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Random types, and literals of them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::dice::{Dice, commas};
@@ -170,8 +171,15 @@ impl Type {
                 format!("[{}]", dice.list(0, 3, || element.json(dice)))
             }
             Self::Map(key, value) => {
-                let entry = || format!("{:?}: {}", key.json(dice).trim_matches('"'), value.json(dice));
-                format!("{{{}}}", dice.list(0, 2, entry))
+                let entry = |_| (key.json(dice).trim_matches('"').to_owned(), value.json(dice));
+                let mut entries: Vec<_> = (0..dice.range(0, 2)).map(entry).collect();
+                // As in a literal, except that the JSON parser settles a repeat that is spelt alike.
+                let letters =
+                    |key: &str| key.chars().filter(|c| c.is_alphanumeric()).collect::<BTreeSet<_>>();
+                entries.dedup_by(|a, b| {
+                    a.0 != b.0 && !matches!(**key, Self::Native(_)) && letters(&a.0) == letters(&b.0)
+                });
+                format!("{{{}}}", commas(entries.iter().map(|(key, value)| format!("{key:?}: {value}"))))
             }
             Self::Tuple(parts) => format!("[{}]", commas(parts.iter().map(|part| part.json(dice)))),
             Self::Pair => format!(r#"{{"x": {}, "y": {}}}"#, Self::INT.json(dice), Self::TEXT.json(dice)),

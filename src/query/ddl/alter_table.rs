@@ -39,6 +39,7 @@ impl Edit<'_, '_> {
                     let ty = self.column_type(&column.ty, keyspace)?;
                     add_column(&mut table, &mut views, column, ty, *lenient)?;
                 }
+                super::sai::warn_of_vectors(&table, self.cx.warnings);
             }
             Alteration::Drop { columns, lenient, timestamp } => {
                 for name in columns.iter().filter(|name| !lenient || old.column(name).is_some()) {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use crate::cql::ast::{Property, PropertyValue, Text};
 use crate::error::{Error, Result, closest};
 use crate::protocol::Span;
+use crate::query::java;
 use crate::schema::OptionMap;
 
 #[derive(Clone, Copy)]
@@ -171,20 +172,10 @@ pub fn strict_boolean(text: &str) -> Option<bool> {
 
 /// Where a key lies in a Java `HashMap`, which decides the order in which Cassandra meets it.
 fn bucket(key: &str, capacity: u32) -> u32 {
-    java_hash(0, &mut key.encode_utf16().map(u32::from)) % capacity
+    java::bucket(java::string_hash(key), capacity)
 }
 
 /// Columns in the order in which Cassandra meets them in a `HashMap`, where names are hashed as bytes.
 pub fn in_hash_order<T>(columns: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
-    let mut buckets: [Vec<T>; 16] = Default::default();
-    for column in columns {
-        let hash = java_hash(1, &mut name(&column).bytes().rev().map(|byte| byte as i8 as u32));
-        buckets[hash as usize % 16].push(column);
-    }
-    buckets.into_iter().flatten().collect()
-}
-
-fn java_hash(start: u32, units: &mut dyn Iterator<Item = u32>) -> u32 {
-    let hash = units.fold(start, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit));
-    hash ^ (hash >> 16)
+    java::in_order(columns, |column| java::buffer_hash(name(column).as_bytes()))
 }

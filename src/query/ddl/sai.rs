@@ -126,7 +126,7 @@ fn similarity(options: [Option<&Text>; 4], ty: &CqlType) -> Result<Similarity> {
     }
 }
 
-/// Cassandra checks all of a table's indexes when it gets a new one, and warns for each on a vector.
+/// Cassandra checks all of a table's indexes when it gets a new one or a new column, and warns for each on a vector.
 pub fn warn_of_vectors(table: &Table, warnings: &mut Vec<String>) {
     const WARNING: &str =
         "SAI ANN indexes on vector columns are experimental and are not recommended for production use.

@@ -95,6 +95,9 @@ pub fn operate(left: &BigDecimal, operator: Arithmetic, right: &BigDecimal) -> R
             let scale = (least - (magnitude(left) - magnitude(right))).max(common).clamp(least, most);
             return Ok(divide(left, right, scale, Rounding::HalfUp)?.normalized());
         }
+        Arithmetic::Remainder if right.is_zero() => {
+            return Err(failure(if left.is_zero() { "Division undefined" } else { "Division by zero" }));
+        }
         Arithmetic::Remainder => {
             // The whole quotient sheds trailing zeros down to the difference of the scales.
             let whole = divide(left, right, 0, Rounding::Down)?;

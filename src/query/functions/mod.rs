@@ -188,6 +188,11 @@ impl Function {
     }
 }
 
+/// The sum of two numbers, or two texts joined.
+pub fn add(ty: &CqlType, left: &[u8], right: &[u8]) -> Result<Bytes> {
+    arithmetic::operate(Operand { ty, value: left }, Arithmetic::Add, Operand { ty, value: right }, ty)
+}
+
 /// A value that knows its type.
 #[derive(Clone, Copy)]
 struct Operand<'a> {

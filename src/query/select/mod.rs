@@ -81,6 +81,7 @@ impl<'a> Prepared<'a> {
     fn bind(mut self, cx: &mut Context) -> Result<SelectPlan> {
         let (select, groups) = (self.select, self.grouping.is_some());
         let (limit, per_partition_limit) = limits(select, cx, self.table)?;
+        cx.check_calls()?;
         let predicates = self.clause.predicates()?;
         let nearest = self.vector.take().map(|vector| Nearest::new(vector, self.table)).transpose()?;
         let (source, mut rows) = self.extent(cx.partitioner)?;

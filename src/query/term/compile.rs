@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::fit::{Fit, is_parenthesis};
+use super::fit::Fit;
 use super::resolve::{Resolutions, arguments};
 use super::text::{Text, qualified};
 use super::{Expr, Receiver, advice, literal};
@@ -77,7 +77,9 @@ impl<'a> Compiler<'a> {
             TermKind::Marker { .. } => Err(Error::invalid("Invalid amount of bind variables").hint(
                 "A marker is filled in by an application's driver. In the console, write the value itself.",
             )),
-            TermKind::Tuple(items) if is_parenthesis(items, receiver.ty) => self.compile(&items[0], receiver),
+            TermKind::Tuple(items) if self.is_parenthesis(items, receiver.ty) => {
+                self.compile(&items[0], receiver)
+            }
             TermKind::List(_)
             | TermKind::Set(_)
             | TermKind::Map(_)

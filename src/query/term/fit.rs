@@ -61,7 +61,8 @@ pub fn takes_constant(ty: &CqlType, kind: ConstantKind) -> bool {
         ConstantKind::Float => matches!(ty, Float | Double | Decimal),
         ConstantKind::Boolean => *ty == Boolean,
         ConstantKind::Uuid => matches!(ty, Uuid | Timeuuid),
-        ConstantKind::Hex => *ty == Blob,
+        // Cassandra mixes up its two types of nearly one name, for bytes and for a byte.
+        ConstantKind::Hex => matches!(ty, Blob | Tinyint),
         ConstantKind::Duration => *ty == Duration,
     }
 }
@@ -108,15 +109,15 @@ impl Compiler<'_> {
             }
             (TermKind::Null, _) => Fit::weak_if(*ty != CqlType::Counter),
             (TermKind::Marker { .. }, _) => Fit::Weak,
-            (TermKind::Tuple(items), _) if is_parenthesis(items, ty) => self.fit(&items[0], ty)?,
+            (TermKind::Tuple(items), _) if self.is_parenthesis(items, ty) => self.fit(&items[0], ty)?,
             (TermKind::List(items), CqlType::Vector { dimension, .. })
                 if items.len() != *dimension as usize && !self.selecting =>
             {
                 Fit::No
             }
             (TermKind::List(items), CqlType::List { .. } | CqlType::Vector { .. })
-            | (TermKind::Set(items), CqlType::Set { .. })
-            | (TermKind::Tuple(items), CqlType::Tuple(_)) => self.fit_parts(&mut items.iter(), ty)?,
+            | (TermKind::Set(items), CqlType::Set { .. }) => self.fit_parts(&mut items.iter(), ty)?,
+            (TermKind::Tuple(items), _) if self.takes_tuple(ty) => self.fit_parts(&mut items.iter(), ty)?,
             (TermKind::List(_), _) => return Err(not_a_list(ty).at(term.span)),
             (TermKind::Set(items), CqlType::Map { .. }) => Fit::weak_if(items.is_empty()),
             (TermKind::Map(entries), CqlType::Map { .. }) => {
@@ -217,12 +218,17 @@ impl Compiler<'_> {
         Ok(chosen.filter(|chosen| !guess || known().all(|ty| can_hold(chosen, ty))).map(CqlType::freeze))
     }
 
+    /// Outside a select clause, a tuple also does for a user type.
+    pub(super) fn takes_tuple(&self, ty: &CqlType) -> bool {
+        matches!(ty, CqlType::Tuple(_)) || matches!(ty, CqlType::User { .. }) && !self.selecting
+    }
+
+    /// `(x)` is a tuple only where one is expected.
+    pub(super) fn is_parenthesis(&self, items: &[Term], ty: &CqlType) -> bool {
+        items.len() == 1 && !self.takes_tuple(ty)
+    }
+
     pub fn known_type(&self, term: &Term) -> Result<CqlType> {
         self.type_of(term)?.ok_or_else(|| self.cannot_infer(term))
     }
-}
-
-/// `(x)` is a tuple only where one is expected.
-pub fn is_parenthesis(items: &[Term], ty: &CqlType) -> bool {
-    items.len() == 1 && !matches!(ty, CqlType::Tuple(_))
 }

@@ -27,6 +27,9 @@ pub fn constant(
         ConstantKind::Hex if matches!(ty, CqlType::Tuple(_)) => {
             CqlType::Blob.from_text(&text[2..]).map(|bytes| readable_fields(ty, &bytes))
         }
+        ConstantKind::Hex if *ty == CqlType::Tinyint => {
+            CqlType::Blob.from_text(&text[2..]).map(|bytes| Bytes::new(bytes.get(..1).unwrap_or(&[0])))
+        }
         ConstantKind::Hex => ty.from_text(&text[2..]),
         ConstantKind::String if *ty == CqlType::Timestamp && text.eq_ignore_ascii_case("now") => {
             Ok(number::integer_bytes(now.millis(), 8))
@@ -92,7 +95,7 @@ impl Compiler<'_> {
                 &Vec::from_iter(entries.iter().flat_map(|(key, value)| [key, value])),
                 receiver,
             )?,
-            (TermKind::Tuple(items), CqlType::Tuple(_)) => self.components(items, receiver)?,
+            (TermKind::Tuple(items), _) if self.takes_tuple(ty) => self.components(items, receiver)?,
             (_, CqlType::User { definition, .. }) if let Some(fields) = self.fields(term) => {
                 self.user_type(&fields, definition, receiver)?
             }

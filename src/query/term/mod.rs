@@ -26,11 +26,11 @@ pub use json::json_row;
 
 use super::Context;
 use super::functions::Environment;
-use crate::Bytes;
 use crate::cql::ast::{Term, TermKind};
 use crate::error::Result;
 use crate::schema::Table;
 use crate::types::CqlType;
+use crate::{Bytes, Rng};
 
 /// Where a value is going.
 #[derive(Clone, Copy)]
@@ -53,12 +53,13 @@ pub fn evaluate(term: &Term, receiver: Receiver, table: &Table, cx: &mut Context
         return literal::constant(*kind, text, term.span, receiver, cx.now).map(Some);
     }
     let expr = Compiler::for_values(table, cx).compile(term, receiver)?;
-    expr.evaluate(&mut Scope { env: environment(table, cx), row: None, aggregates: &[] })
-}
-
-/// Whether the term could be a value of the receiver's type.
-pub fn accepts(term: &Term, receiver: Receiver, table: &Table, cx: &mut Context) -> bool {
-    Compiler::for_values(table, cx).fits(term, receiver.ty).unwrap_or(false)
+    match expr.evaluate(&mut Scope { env: environment(table, cx), row: None, aggregates: &[] }) {
+        Err(error) if expr.any(&|part| matches!(part, Expr::Call(..))) => {
+            cx.failed_call.get_or_insert(error.at(term.span));
+            Ok(Some(receiver.ty.sample(1, &mut Rng::with_seed(0))))
+        }
+        value => value,
+    }
 }
 
 /// A term as Cassandra quotes it in a message.

@@ -2,11 +2,11 @@
 
 use super::changes::{Changes, ListAction, field_path};
 use crate::Bytes;
-use crate::cql::ast::{Assignment, Name, Operation, Target, Term};
+use crate::cql::ast::{Assignment, Name, Operation, Target, Term, TermKind};
 use crate::cql::quote_name;
 use crate::data::counter;
 use crate::error::{Error, Result};
-use crate::protocol::Span;
+use crate::protocol::{ErrorKind, Span};
 use crate::query::operand::{Operand, Part};
 
 use crate::query::term::{self, Receiver};
@@ -42,12 +42,28 @@ impl Changes {
                 if column.ty == CqlType::Counter {
                     return Err(value.map_or_else(null_increment, |_| set_counter(assignment, name)));
                 }
+                self.check_braces(column, &assignment.value);
                 self.set(column, value, cx);
                 Ok(())
             }
             (_, Operation::Prepend) => self.prepend_to(column, assignment, table, cx),
             _ if column.ty == CqlType::Counter => self.count(column, assignment, table, cx),
             _ => self.add_or_remove(column, assignment, table, cx),
+        }
+    }
+
+    /// A tuple passes Cassandra's checks for a column of a user type, and then trips up the write.
+    pub fn check_braces(&mut self, column: &Column, value: &Term) {
+        if matches!((&column.ty, &value.kind), (CqlType::User { .. }, TermKind::Tuple(_))) {
+            let [given, needed] =
+                ["Tuples", "UserTypes"].map(|name| format!("org.apache.cassandra.cql3.{name}$Value"));
+            let message = format!(
+                "java.lang.ClassCastException: class {given} cannot be cast to class {needed} ({given} and {needed} \
+                 are in unnamed module of loader 'app')"
+            );
+            let hint =
+                "A value of a user type goes in braces, with the names of its fields: {field: value, …}.";
+            self.fail_later(column, Error::new(ErrorKind::ServerError, message).hint(hint).at(value.span));
         }
     }
 
@@ -87,6 +103,9 @@ impl Changes {
                     "Set the whole value, or one field of a user type that is not frozen: column.field = ….";
                 return Err(invalid(assignment, "tuple", column).hint(hint));
             }
+            _ if adds && self.has_condition && !column.ty.is_collection() => {
+                return self.add_to_stored(column, assignment, table, cx);
+            }
             _ if !column.ty.is_collection() => {
                 return Err(invalid(assignment, "non counter", column).hint(
                     "A write does not read the old value, so it has nothing to add to. Use a counter, in a table of \
@@ -107,6 +126,28 @@ impl Changes {
             (Some(packed), _) if adds => self.add(column, &packed, cx),
 
             (Some(packed), _) => ty.unpack(&packed).into_iter().for_each(|key| self.put(column, key, None)),
+        }
+        Ok(())
+    }
+
+    fn add_to_stored(
+        &mut self,
+        column: &Column,
+        assignment: &Assignment,
+        table: &Table,
+        cx: &mut Context,
+    ) -> Result<()> {
+        if !column.ty.is_number() && !column.ty.is_string() {
+            let mut error = invalid(assignment, "non-numeric and non-text", column);
+            error.message = error.message.replace("non-text column", "non-text type");
+            return Err(
+                error.hint("A conditional update can add to a number or a text, and to nothing else.")
+            );
+        }
+        self.row_of(column);
+        let more = Operand::whole(column).evaluate(&assignment.value, table, cx)?;
+        if let Some(more) = more.filter(|more| column.ty.is_string() || !more.is_empty()) {
+            self.edit_list(column, ListAction::Add(more), assignment.span);
         }
         Ok(())
     }
@@ -261,18 +302,16 @@ fn collection_operand(
         }
         (ty, _) => return Ok((ty.clone(), Operand::whole(column).evaluate(&assignment.value, table, cx)?)),
     };
-    let receiver = Receiver::new(&column.name, &ty);
-    if !term::accepts(&assignment.value, receiver, table, cx) {
-        return Err(Error::invalid(format!(
-            "Value for a map {rule}, but was: '{}'",
-            term::text(&assignment.value)
-        ))
-        .hint(format!(
-            "Add entries as {{key: value}}, and remove them by key as {{key}}. This must be a {ty}."
-        ))
-        .at(assignment.value.span));
-    }
-    let value = term::evaluate(&assignment.value, receiver, table, cx)?;
+    let value = term::evaluate(&assignment.value, Receiver::new(&column.name, &ty), table, cx).map_err(|cause| {
+        if cause.kind != ErrorKind::Invalid {
+            return cause;
+        }
+        Error::invalid(format!("Value for a map {rule}, but was: '{}'", term::text(&assignment.value)))
+            .hint(format!(
+                "Add entries as {{key: value}}, and remove them by key as {{key}}. This must be a {ty}. {cause}."
+            ))
+            .at(assignment.value.span)
+    })?;
     Ok((ty, value))
 }
 

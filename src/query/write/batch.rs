@@ -9,7 +9,7 @@ use super::{Collector, Write, deferred};
 use crate::cql::ast::{Batch, BatchKind};
 use crate::data::Mutation;
 use crate::error::{Error, Result};
-use crate::query::{Context, Plan, WriteKind, WritePlan};
+use crate::query::{Context, Plan, WriteKind, WritePlan, java};
 use crate::schema::Table;
 
 pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
@@ -52,7 +52,7 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
 fn bind_all(statements: Vec<Prepared>, cx: &mut Context) -> Result<Vec<Write>> {
     let mut bulk = 0;
     let bind = |statement: Prepared| {
-        let write = statement.bind(cx)?;
+        let write = statement.bind(false, cx)?;
         bulk += write.bulk();
         super::check_bulk(bulk).map(|()| write)
     };
@@ -165,12 +165,6 @@ fn table_list<'t>(tables: impl Iterator<Item = &'t Table>) -> (&'static str, Str
             names.push(name);
         }
     }
-    let bucket = |name: &String| {
-        let hash =
-            name.encode_utf16().fold(0_u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-        (hash ^ hash >> 16) % 16
-    };
-    let ordered = (0..16).flat_map(|place| names.iter().filter(move |name| bucket(name) == place));
-    let listed = ordered.map(String::as_str).collect::<Vec<_>>().join(", ");
+    let listed = java::in_order(names.iter().map(String::as_str), |name| java::string_hash(name)).join(", ");
     (if names.len() == 1 { "table" } else { "tables" }, format!("[{listed}]"))
 }

@@ -8,7 +8,7 @@ use crate::data::{Cell, Deletion, Life, Row};
 use crate::error::{Error, Result};
 use crate::protocol::{Span, Timestamp, plural};
 use crate::query::operand::{Operand, Part, members};
-use crate::query::{Context, term};
+use crate::query::{Context, functions, term};
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
 use crate::types::{CqlType, number, timeuuid};
 
@@ -21,6 +21,7 @@ pub struct Changes {
     pub stamp: Stamp,
     pub touches_regulars: bool,
     pub touches_statics: bool,
+    pub has_condition: bool,
     /// A bad value that Cassandra notices only when it comes to write: after the keys, and any condition.
     pub late_error: Option<Error>,
 }
@@ -41,10 +42,12 @@ pub enum ListAction {
     Set(Option<Bytes>, Option<Bytes>),
     Delete(Option<Bytes>),
     Discard(Option<Bytes>),
+    /// Under a condition, Cassandra also reads a number or a text in order to add to it.
+    Add(Bytes),
 }
 
 impl Changes {
-    pub fn new(stamp: Stamp) -> Self {
+    pub fn new(stamp: Stamp, has_condition: bool) -> Self {
         Self {
             row: Row::default(),
             static_row: Row::default(),
@@ -52,6 +55,7 @@ impl Changes {
             stamp,
             touches_regulars: false,
             touches_statics: false,
+            has_condition,
             late_error: None,
         }
     }
@@ -145,6 +149,11 @@ impl Changes {
         self.late_error.get_or_insert(error);
     }
 
+    /// A function among the values is called only if there is a row to write.
+    pub fn take_failed_call(&mut self, cx: &mut Context) {
+        self.late_error = self.late_error.take().or(cx.failed_call.take());
+    }
+
     /// Moves everything to the time of a Paxos ballot.
     pub fn restamp(&mut self, timestamp: Timestamp) {
         let shift = timestamp.0 - self.stamp.timestamp.0;
@@ -207,6 +216,13 @@ pub fn edit_lists(
         match &edit.action {
             ListAction::Set(index, value) => put(at(index, "set an element on")?, value.clone()),
             ListAction::Delete(index) => put(at(index, "delete an element from")?, None),
+            ListAction::Add(more) => {
+                if let Some(old) =
+                    list.cells.first().filter(|old| column.ty.is_string() || !old.value.is_empty())
+                {
+                    put(old, Some(functions::add(&column.ty, &old.value, more)?));
+                }
+            }
             ListAction::Discard(packed) => {
                 let ty = Operand::new(column, Part::Value).ty();
                 let mut unwanted: Vec<&[u8]> =

@@ -6,9 +6,9 @@ use crate::cql::ast::{self, Operator, Relation, Target};
 use crate::data::Row;
 use crate::error::{Error, Result};
 use crate::protocol::Span;
-use crate::query::Context;
 use crate::query::operand::{Operand, Part, check_ordered, is_slice, map_value, members, satisfies};
 use crate::query::selection::assemble;
+use crate::query::{Context, java};
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
 use crate::types::{CqlType, number};
 
@@ -99,6 +99,12 @@ impl ColumnCondition {
             .hint("WHERE has already fixed the key. To ask whether the row is there, use IF EXISTS."));
         }
         Ok(Self { column: column.clone(), access, operator, values, span: relation.span })
+    }
+
+    /// Cassandra tests conditions in the order of their hashes, and stops at the first that is false.
+    pub fn hash(&self) -> u32 {
+        let element = if let Access::Element(Some(key)) = &self.access { java::buffer_hash(key) } else { 0 };
+        java::pair_hash(java::buffer_hash(self.column.name.as_bytes()), element)
     }
 
     /// `row` is the live row, or static row, that holds the column.

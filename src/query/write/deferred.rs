@@ -105,7 +105,7 @@ pub fn conditional(statements: Vec<Prepared>, is_batch: bool, cx: &mut Context) 
                 .at(span));
         }
         statement.check_no_in(ColumnKind::Clustering)?;
-        writes.push(statement.bind(cx)?);
+        writes.push(statement.bind(true, cx)?);
     }
     let question = Question::new(&writes, is_batch)?;
     consistency::check_commit(&writes[0].table, cx)?;

@@ -85,10 +85,12 @@ pub fn values(
         if column.is_primary_key() {
             of_key.push((column, value));
         } else {
+            changes.check_braces(column, value);
             let value = Operand::whole(column).evaluate(value, table, cx)?;
             changes.set(column, value, cx);
         }
     }
+    changes.take_failed_call(cx);
     let mut key = Key::new(table);
     for (column, value) in &of_key {
         key.give(column, Operand::whole(column).evaluate(value, table, cx)?, value.span, table);

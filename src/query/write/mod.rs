@@ -43,7 +43,7 @@ pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
         return deferred::conditional(vec![prepared], false, cx);
     }
     consistency::check_write(cx.consistency, prepared.table)?;
-    let write = prepared.bind(cx)?;
+    let write = prepared.bind(false, cx)?;
     check_bulk(write.bulk())?;
     if write.reads_first() {
         return deferred::list_edits(vec![write], false, cx);

@@ -9,7 +9,7 @@ use crate::data::{Clustering, Partition, ReadCommand, Row, RowFilter, RowSelecti
 use crate::error::{Error, Result};
 use crate::protocol::Seconds;
 use crate::query::selection::{Source, column_value};
-use crate::query::{ResultColumn, ResultSet};
+use crate::query::{ResultColumn, ResultSet, java};
 use crate::ring::PartitionKey;
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
 use crate::types::CqlType;
@@ -190,7 +190,8 @@ fn holds(condition: &Condition, row: Option<&Row>) -> Result<bool> {
     match condition {
         Condition::Exists(wanted) => Ok(row.is_some() == *wanted),
         Condition::Columns(all) => {
-            let mut results = all.iter().map(|own| ColumnCondition::holds(own, row));
+            let ordered = java::in_order(all, |own| own.hash());
+            let mut results = ordered.into_iter().map(|own| ColumnCondition::holds(own, row));
             results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
         }
     }

@@ -27,6 +27,8 @@ pub struct Prepared<'a> {
     address: Address<'a>,
     changes: Changes,
     condition: Option<Condition>,
+    /// Of a function in the key or the condition.
+    failed_call: Option<Error>,
 }
 
 enum Address<'t> {
@@ -42,12 +44,14 @@ impl<'a> Prepared<'a> {
         cx: &mut Context<'c>,
     ) -> Result<Self> {
         let table = cx.table(&statement.table)?;
-        let mut changes = Changes::new(Stamp::read(&statement.using, timestamp, table, cx)?);
+        let mut changes =
+            Changes::new(Stamp::read(&statement.using, timestamp, table, cx)?, statement.condition.is_some());
         if matches!(statement.condition, Some(ast::Condition::Columns(_))) {
             check_unstamped(statement)?;
         }
         let condition =
             statement.condition.as_ref().map(|own| Condition::read(own, table, cx)).transpose()?;
+        let failed_in_condition = cx.failed_call.take();
         let address = match &statement.action {
             Action::Insert { columns, values } => {
                 insert::values(columns, values, &mut changes, table, cx).map(Address::Inserted)
@@ -59,6 +63,7 @@ impl<'a> Prepared<'a> {
                 for assignment in assignments {
                     changes.assign(assignment, table, cx).map_err(|error| error.at(assignment.span))?;
                 }
+                changes.take_failed_call(cx);
                 clause(statement, Purpose::Update, &changes, condition.as_ref(), table, cx)
                     .map(Address::Where)
             }
@@ -66,6 +71,7 @@ impl<'a> Prepared<'a> {
                 for target in targets {
                     changes.remove(target, table, cx)?;
                 }
+                changes.take_failed_call(cx);
                 changes.touches_regulars |= targets.is_empty();
                 clause(statement, Purpose::Delete, &changes, condition.as_ref(), table, cx)
                     .map(Address::Where)
@@ -77,6 +83,7 @@ impl<'a> Prepared<'a> {
             address: address.map_err(|e| e.at(statement.span))?,
             changes,
             condition,
+            failed_call: cx.failed_call.take().or(failed_in_condition),
         };
         if prepared.condition.is_some() && table.is_counter() {
             let error = Error::invalid("Conditional updates are not supported on counter tables");
@@ -124,14 +131,15 @@ impl<'a> Prepared<'a> {
             .at(self.statement.span))
     }
 
-    pub fn bind(mut self, cx: &mut Context) -> Result<Write> {
+    /// `under_paxos`: it, or another statement of its batch, has a condition.
+    pub fn bind(mut self, under_paxos: bool, cx: &mut Context) -> Result<Write> {
         let (table, span) = (self.table, self.statement.span);
         let keys = self.keys(cx).map_err(|error| error.at(span))?;
         let target = self.target(keys.is_empty()).map_err(|error| error.at(span))?;
         check_product(keys.len(), target.len()).map_err(|error| error.at(span))?;
         let stamp = self.changes.stamp;
         match stamp.check(&self.statement.using, table) {
-            Err(error) if self.condition.is_some() => self.changes.late_error = Some(error),
+            Err(error) if under_paxos => self.changes.late_error = Some(error),
             Err(_) if matches!(&target, Target::Rows(rows) if rows.is_empty()) => {}
             checked => checked?,
         }
@@ -157,6 +165,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn keys(&self, cx: &Context) -> Result<SmallVec<[PartitionKey; 1]>> {
+        self.failed_call.clone().map_or(Ok(()), Err)?;
         match &self.address {
             Address::Inserted(key) => {
                 Ok(smallvec![partition_key(&key.partition(self.table)?, self.table, cx.partitioner)?])

@@ -18,6 +18,10 @@ INSERT INTO down (k, c, l) VALUES (1, 50554d6e-29bb-11e5-b345-feff819cdc9f, [1])
 SELECT max(c), max(l), toJson(l) FROM down WHERE k = 1;
 SELECT collection_max(l) FROM down;
 SELECT collection_count(l) FROM down;
+CREATE TABLE numbers (k int PRIMARY KEY, s set<float>);
+INSERT INTO numbers (k, s) VALUES (1, {NaN, -0.1, 2});
+INSERT INTO numbers (k, s) VALUES (2, {0.0, -0.0, 1});
+SELECT * FROM numbers;
 CREATE TYPE "int" (a int);
 CREATE TYPE holder (a frozen<"int">);
 DESCRIBE TYPE "int";

@@ -15,3 +15,26 @@ CREATE TABLE hits (k int PRIMARY KEY, n counter);
 BEGIN COUNTER BATCH USING TIMESTAMP 1 UPDATE hits USING TIMESTAMP 1 SET n += 1 WHERE k = 1; APPLY BATCH;
 BEGIN BATCH UPDATE hits USING TTL 1 SET n += 1 WHERE k = 1; APPLY BATCH;
 BEGIN COUNTER BATCH UPDATE hits USING TTL 1 SET n += 1 WHERE k = 1; APPLY BATCH;
+
+-- A function fails only after the whole statement has been checked, and only if its value is needed.
+CREATE TYPE point (x int, y text);
+CREATE TABLE u (k int, c int, v int, d decimal, m map<smallint, int>, p point, ps list<frozen<point>>, PRIMARY KEY (k, c));
+SELECT * FROM u WHERE k = 1 AND c IN (1, 1 % 0) AND c = 2;
+SELECT * FROM u WHERE k = 1 % 0 AND v = 1;
+SELECT * FROM u WHERE k = 1 AND c = 1 % 0;
+UPDATE u SET v = 1 / 0 WHERE k = 1;
+UPDATE u SET v = 1 / 0 WHERE k = 1 AND c IN ();
+UPDATE u SET v = 1 / 0 WHERE k = 1 AND c = 1 IF EXISTS;
+INSERT INTO u (k, c, v) VALUES (1, 1, blob_as_int(0x01));
+INSERT INTO u (k, c, v, d) VALUES (1, 1, 1, 0);
+SELECT v % d FROM u;
+SELECT d % d FROM u;
+UPDATE u SET m = m + {32768: 1} WHERE k = 1 AND c = 1;
+BEGIN BATCH UPDATE u USING TTL -1 SET v = 1 WHERE k = 1 AND c = 1; DELETE v FROM u WHERE k = 2 AND c = 1 IF EXISTS; APPLY BATCH;
+
+-- A tuple does for a user type, except as the whole value of a column.
+INSERT INTO u (k, c, p) VALUES (1, 1, (1, 'a'));
+INSERT INTO u (k, c, p) VALUES (1, 1, ('a', 'a'));
+INSERT INTO u (k, c, ps) VALUES (1, 1, [(1, 'a'), (2)]);
+UPDATE u SET v = 2 WHERE k = 1 AND c = 1 IF p = (1, 'a');
+SELECT ps FROM u;

@@ -1,0 +1,36 @@
+-- Found by the generator: writes that one would not expect to work.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+CREATE TABLE t (k int, c int, s int STATIC, n int, d decimal, v text, b boolean, tiny tinyint, big varint, v2 map<int, int>, v3 int, PRIMARY KEY (k, c));
+INSERT INTO t (k, c, s, n, d, v, tiny) VALUES (1, 1, 10, 2147483647, 1.50, 'a', 0x7f);
+
+-- With a condition, an update can add to a number or a text. It cannot subtract, or add to a null.
+UPDATE t SET n = n + 1, d = d + 1, v = v + 'b', s += 5, v3 = v3 + 1 WHERE k = 1 AND c = 1 IF EXISTS;
+UPDATE t SET n = n + 1, n = n + 2 WHERE k = 1 AND c = 1 IF v = 'ab';
+UPDATE t SET n = n + 1 WHERE k = 1 AND c = 2 IF n = null;
+UPDATE t SET s = s + 1 WHERE k = 1 IF s = 15;
+UPDATE t SET s = s + 1 WHERE k = 1 AND c = 1 IF v = 'ab';
+UPDATE t SET n = n - 1 WHERE k = 1 AND c = 1 IF EXISTS;
+UPDATE t SET n = n + -1 WHERE k = 1 AND c = 1 IF EXISTS;
+UPDATE t SET n = n + 'a' WHERE k = 1 AND c = 1 IF EXISTS;
+UPDATE t SET b = b + true WHERE k = 1 AND c = 1 IF EXISTS;
+BEGIN BATCH UPDATE t SET n = n + 1 WHERE k = 1 AND c = 1; UPDATE t SET b = true WHERE k = 1 AND c = 1 IF EXISTS; APPLY BATCH;
+SELECT * FROM t;
+
+-- Conditions are not tested in the order in which they are written.
+DELETE FROM t WHERE k = 1 AND c = 1 IF v3 > null AND v2[1] = 1;
+DELETE FROM t WHERE k = 1 AND c = 1 IF n > null AND v = 'x';
+DELETE FROM t WHERE k = 1 AND c = 1 IF v > null AND n = 0;
+
+-- An int in a varint column keeps its four bytes, and an index files it among the large numbers.
+INSERT INTO t (k, c, big) VALUES (2, 1, 1 + 0);
+INSERT INTO t (k, c, big) VALUES (2, 2, 1);
+CREATE INDEX ON t (big) USING 'sai';
+SELECT c FROM t WHERE big <= 1;
+SELECT c FROM t WHERE big = 1;
+SELECT c FROM t WHERE big >= 1;
+
+CREATE TABLE near (k int PRIMARY KEY, v vector<float, 2>);
+CREATE INDEX ON near (v) USING 'sai';
+ALTER TABLE near ADD w int;
+ALTER TABLE near DROP w;
