@@ -300,7 +300,7 @@ impl<'a> Finder<'a> {
         let fates: Vec<String> = (spare_fields.iter().map(fate))
             .chain(absent.map(|place| format!("{} has no field", name(*place))))
             .collect();
-        if !fates.is_empty() && !(self.has_list && named == self.listed) {
+        if !(fates.is_empty() || self.has_list && named == self.listed) {
             assumed.caution("names", || format!("The header differs from the table: {}.", fates.join(", ")));
         }
         Ok(named)
