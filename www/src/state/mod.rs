@@ -245,13 +245,21 @@ impl State {
     }
 
     fn send_next(&mut self) {
-        if self.asked.is_some() || matches!(self.recovery, Recovery::Failed) {
+        // Until a playground opens, the engine has a blank one, which must not be taken for the user's.
+        let is_blank = self.library.current.key == 0;
+        if self.asked.is_some()
+            || matches!(self.recovery, Recovery::Failed)
+            || is_blank && self.keeping.reading
+        {
             return;
         }
         // A seek in progress is finished first: what the user asks next is meant for where it ends.
         let seeking = self.playhead.status == Status::Seeking;
         let cancelled = self.queue.front().is_some_and(|next| matches!(next, Request::Cancel));
         let own = self.finish_recovery().or_else(|| self.queue.pop_front_if(|_| !seeking || cancelled));
+        if is_blank && own.is_none() {
+            return;
+        }
         let own = own.or_else(|| self.lab.request(&self.playhead));
         self.asked =
             own.or_else(|| self.player.next(&self.playhead, &mut self.effects).map(Request::Advance));

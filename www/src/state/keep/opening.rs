@@ -53,7 +53,8 @@ impl State {
     }
 
     pub(in crate::state) fn open(&mut self, held: Held, request: Request) {
-        (self.keeping.panel, self.keeping.reading) = (None, false);
+        let was_awaited = std::mem::take(&mut self.keeping.reading) && self.library.current.key == 0;
+        self.keeping.panel = None;
         if self.library.current.key != 0 {
             self.keeping.note = None;
         }
@@ -62,7 +63,8 @@ impl State {
             self.recovery = Recovery::Healthy;
         }
         self.keeping.openings.push_back((discriminant(&request), held));
-        self.queue.push_back(request);
+        // What was typed while the first playground was read is meant for that playground.
+        self.queue.insert(if was_awaited { 0 } else { self.queue.len() }, request);
         let mut watch = Watch { table: None, node: None, key: None, ..Watch::clone(&self.watch) };
         watch.storage.source = None;
         if watch != *self.watch {

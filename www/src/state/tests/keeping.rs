@@ -87,3 +87,15 @@ fn a_crash_in_a_long_script_costs_only_the_fatal_command() {
     assert_eq!(asks(&mut state, at(0, Status::Seeking)), seek(2));
     assert_eq!(asks(&mut state, at(2, Status::Busy)), Some(Request::Cancel));
 }
+
+#[test]
+fn nothing_is_asked_of_the_engine_while_a_slow_shelf_is_read() {
+    let mut state = State::default();
+    let (shelf, resume) = (Action::Keep(Keep::Connected(true, String::new())), Action::Keep(Keep::Resume));
+    for action in [shelf, resume, Action::Woke(500_000), Action::Run("early".into())] {
+        assert_eq!(asks(&mut state, action), None);
+    }
+    state.reduce(Action::Keep(Keep::Read(Ok(None))));
+    assert!(matches!(asks(&mut state, Action::Open(Timestamp(0))), Some(Request::OpenDemo { .. })));
+    assert_eq!(asks(&mut state, fresh("demo\n")), Some(Request::Submit("early".into())));
+}
