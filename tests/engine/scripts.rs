@@ -130,6 +130,19 @@ fn each_untidy_form_leaves_its_commands() {
 }
 
 #[test]
+fn rows_typed_after_copy_end_at_a_full_stop() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = ["COPY t FROM STDIN;", "1,a", "[copy] 2,b", "\\.", "SELECT * FROM t;"].join(line_end);
+        let results = session().run(&text);
+        assert!(
+            results[0].error.is_none() && results[1].printed_rows().count() == 2,
+            "{}",
+            printed(&results)
+        );
+    }
+}
+
+#[test]
 fn text_inside_strings_is_never_touched() {
     let value = "a\u{a0}b ‘c’ # d\r\n   ... e\ncqlsh> f;\n g | h\n---+---\nUSE i";
     for literal in [format!("'{value}'"), format!("$${value}$$")] {

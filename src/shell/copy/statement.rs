@@ -147,8 +147,9 @@ impl<'a> Statement<'a> {
 
 /// The lines after the command's own, less the full stop that ends them.
 fn typed_rows(after: &str) -> &str {
-    let rows = after.split_once('\n').map_or("", |(_, rows)| rows);
-    match rows.rsplit_once('\n').unwrap_or(("", rows)) {
+    let rows = after.split_once("\r\n").filter(|(own, _)| !own.contains(['\n', '\r']));
+    let rows = rows.or(after.split_once(['\n', '\r'])).map_or("", |(_, rows)| rows);
+    match rows.rsplit_once(['\n', '\r']).unwrap_or(("", rows)) {
         (before, last) if matches!(last.trim(), "." | "\\.") => before,
         _ => rows,
     }

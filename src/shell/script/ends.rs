@@ -177,7 +177,7 @@ fn with_rows(text: &str, mut cut: Cut) -> Cut {
         return cut;
     }
     let mut at = cut.length;
-    for line in text[at..].split_inclusive('\n') {
+    for line in text[at..].split_inclusive(['\n', '\r']) {
         let prompt = match line {
             _ if line.starts_with("[copy] ") => cut.edit(at, "[copy] ".len(), ""),
             _ if ["[Use ", "Using 1 child", "Starting copy of "]

@@ -134,7 +134,8 @@ impl Script {
             self.offset += blank;
             let rest = &rest[blank..];
             self.offset += match rest.as_bytes() {
-                [] => return skipped,
+                // A comment that is never closed takes the rest of the text, and is refused.
+                [] | [b'/', b'*', ..] => return skipped,
                 _ if is_common_verb(first_word(rest)) => return skipped,
                 [b';', ..] => 1,
                 [b'&', b'&', ..] => 2,
