@@ -14,7 +14,7 @@ pub fn view(scene: &Scene, opener: &NodeRef) -> Option<Html> {
     let tokens =
         if node.token_count == 1 { String::new() } else { format!(" in {} ranges", node.token_count) };
     let table = scene.frame.table.as_ref();
-    let holds = table.map(|table| format!(", holds {} of {}", percent(node.effective_share), table.table));
+    let holds = table.map(|_| format!(", replicates {}", percent(node.effective_share)));
     let switch = |picture, verb: &'static str| {
         let onclick = scene.dispatch.run(format!("sim {} {id}", verb.to_ascii_lowercase()));
         html! {
