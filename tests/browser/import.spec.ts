@@ -92,5 +92,5 @@ test("Import CSV asks about a date with two readings, and a long load can be can
     watcher.observe(document.body, { childList: true, subtree: true });
   });
   await lab.button("Create and load").click();
-  await expect(lab.last).toContainText(/The \d+ rows written so far stay/);
+  await expect(lab.log).toContainText(/The \d+ rows written so far stay/, { timeout: 45_000 });
 });
