@@ -260,11 +260,13 @@ proptest! {
     }
 }
 
-/// How many faults a lesson has with `attempt` in the place of its own solution.
-fn faults_with(name: &str, attempt: &str) -> usize {
+/// How many goals a lesson misses with `attempt` in the place of its own solution.
+fn goals_missed(name: &str, attempt: &str) -> usize {
     let text = fs::read_to_string(in_project(&format!("lessons/{name}.md"))).unwrap();
     let (before, _) = text.rsplit_once("```solution").unwrap();
-    check(format!("{before}```solution\n{attempt}\n```").as_bytes()).faults.len()
+    let faults = check(format!("{before}```solution\n{attempt}\n```").as_bytes()).faults;
+    assert!(faults.iter().all(|fault| fault.message.starts_with("After the solution")), "{faults:?}");
+    faults.len()
 }
 
 #[test]
@@ -299,7 +301,7 @@ fn other_solutions_pass_and_near_misses_do_not() {
         ),
     ];
     for (name, right, wrong) in cases {
-        assert_eq!(faults_with(name, right), 0, "{name}: {right}");
-        assert_eq!(faults_with(name, wrong), 1, "{name}: {wrong}");
+        assert_eq!(goals_missed(name, right), 0, "{name}: {right}");
+        assert_ne!(goals_missed(name, wrong), 0, "{name}: {wrong}");
     }
 }
