@@ -15,7 +15,7 @@ const WASM_PAGES_PER_MIB = 16;
 const SETUP = `CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};
 USE ks;
 CREATE TABLE t (k int, c int, v text, n varint, d decimal, s set<int>, PRIMARY KEY (k, c));
-INSERT INTO t (k, c, v, n, d) VALUES (-1, 0, 'kept', 7, 1e2000000000);
+INSERT INTO t (k, c, v, n, d) VALUES (-1, 0, 'kept', 7, blobAsDecimal(0x88ca6c0001));
 `;
 const LOOK = "SELECT v FROM ks.t WHERE k = -1 AND c = 0;";
 
@@ -104,8 +104,8 @@ const SCRIPTS = (folder = ""): Case[] => [
 const DATA = "1,024 MiB of data on all nodes together";
 const LESSONS: Case[] = [
   ["1 MiB in a lesson", "a".repeat(MIB)],
-  ["300,000 simulated events in one goal, figure or chart of a lesson", "```chart\nsim load t --rows 100000\n```"],
-  ["130 rows in a lesson's chart", "```chart\nsim load t --rows 200\nSELECT v, k FROM t;\n```"],
+  ["300,000 simulated events in one goal, figure or chart of a lesson", "```chart\nRows\nsim load t --rows 100000\n```"],
+  ["130 rows in a lesson's chart", "```chart\nRows\nsim load t --rows 200\nSELECT v, k FROM t;\n```"],
 ];
 const OF_THE_PAGE = /script or file|Import CSV|history|saved playground|link/;
 
