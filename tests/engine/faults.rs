@@ -40,8 +40,10 @@ impl Run {
             swaps: vec![],
             sightings: vec![0],
         };
+        // No retries: a conditional write can be decided and then be Unavailable at its commit, and a driver
+        // that sent it again would be told that it did not apply. That is so of Cassandra too.
         let setup = format!(
-            "sim cluster --nodes {nodes} --tokens {} --seed {seed}; sim set commitlog_sync batch; sim set hinted_handoff_enabled {}
+            "sim cluster --nodes {nodes} --tokens {} --seed {seed}; sim retry never; sim set commitlog_sync batch; sim set hinted_handoff_enabled {}
              CREATE KEYSPACE ks WITH replication = {{'class': 'SimpleStrategy', 'replication_factor': 3}}; USE ks;
              CREATE TABLE t (k int PRIMARY KEY, v int); CREATE TABLE register (k int PRIMARY KEY, v int);
              INSERT INTO register (k, v) VALUES (0, 0) IF NOT EXISTS; CONSISTENCY QUORUM",
@@ -201,11 +203,11 @@ fn last_number(result: &CommandResult) -> Option<u32> {
 
 #[test]
 fn quorums_paxos_and_repair_keep_their_promises() {
-    for seed in 0..std::env::var("FAULT_RUNS").map_or(150, |runs| runs.parse().unwrap()) {
-        if let Err(fault) = Run::new(seed, None).play() {
-            panic!("seed {seed}: {fault}");
-        }
-    }
+    let seeds = 0..std::env::var("FAULT_RUNS").map_or(150, |runs| runs.parse().unwrap());
+    let failed: Vec<_> = seeds
+        .filter_map(|seed| Some(format!("seed {seed}: {}", Run::new(seed, None).play().err()?)))
+        .collect();
+    assert!(failed.is_empty(), "{} runs failed:\n{}", failed.len(), failed.join("\n\n"));
 }
 
 #[test]
