@@ -63,8 +63,9 @@ limits! {
     LOAD_CONCURRENCY = 100_000, "writes in flight in one sim load";
     LOAD_VALUE = MIB, "bytes in a generated value";
     LOAD_BYTES = 1_024 * MIB, "bytes of generated values in one sim load";
-    /// WebAssembly has 4 GiB. The rest is for compaction, results, files and rewinding.
-    DATA = 1_024 * MIB, "bytes of data on all nodes together";
+    /// Compacting it can take three times as much, of the 4 GiB that WebAssembly has. The rest is for
+    /// results, files and rewinding.
+    DATA = 640 * MIB, "bytes of data on all nodes together";
 
     FILE = MAX_FILE_BYTES as u64, "bytes in one script or file";
     DRAFT_COLUMNS = 200, "columns in a table that Import CSV drafts";

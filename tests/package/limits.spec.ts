@@ -101,7 +101,7 @@ const SCRIPTS = (folder = ""): Case[] => [
   ["10,000 scripts opened by one command", `SOURCE '${folder}/many.cql'`],
 ];
 
-const DATA = "1,024 MiB of data on all nodes together";
+const DATA = "640 MiB of data on all nodes together";
 const LESSONS: Case[] = [
   ["1 MiB in a lesson", "a".repeat(MIB)],
   ["300,000 simulated events in one goal, figure or chart of a lesson", "```chart\nRows\nsim load t --rows 100000\n```"],
@@ -147,7 +147,7 @@ test("a full cluster takes no more data, can still be read, and takes data again
     sim load big --rows 1000 --value-size 1000000
     ${insert} ${LOOK} DROP TABLE big; nodetool -h all clearsnapshot --all
     ${insert}`;
-  const results = play(2_048, script).slice(5);
+  const results = play(2_560, script).slice(5);
   const full = `This is past Ringlab's limit of ${DATA}`;
   expect(results.map((result) => result.error?.message)).toEqual([full, full, undefined, undefined, undefined, undefined]);
   expect(results[2]?.rows).toEqual([["kept"]]);
