@@ -5,8 +5,8 @@ use crate::protocol::{Answer, Pace, Reply, Request, Status};
 use crate::shell::Options;
 use crate::shell::script::Script;
 
-/// Enough presses of "Insert a row" to see a flush and a compaction.
-const INSERTS: usize = 20;
+/// Enough presses of "Insert a row" to see a flush.
+const INSERTS: usize = 3;
 
 type Engine<'a, E> = &'a mut dyn FnMut(Request) -> Result<Reply, E>;
 

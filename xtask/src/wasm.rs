@@ -39,6 +39,9 @@ const MODULES: [Module; 3] = [
     Module { name: "page", package: "ringlab-www", profile: "small", wasm_opt_level: "-Oz", rehearsal: None },
 ];
 
+/// LLVM merges any function into its only caller, which would tie rare code to common code.
+const KEEP_LARGE_FUNCTIONS_APART: [&str; 2] = ["--", "-Cllvm-args=-inline-max-stacksize=128"];
+
 pub fn modules(sh: &Shell, profile: Profile) -> Result<()> {
     sh.create_dir("target/bindings")?;
     if profile == Profile::Dev {
@@ -62,6 +65,7 @@ fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
     };
     cmd!(sh, "cargo rustc --package {package} --lib --crate-type cdylib --profile {cargo_profile}")
         .args(["--target", WASM_TARGET, "--target-dir", "target"])
+        .args((cargo_profile == "small").then_some(KEEP_LARGE_FUNCTIONS_APART).into_iter().flatten())
         .quiet()
         .run()?;
 
