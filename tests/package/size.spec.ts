@@ -7,19 +7,29 @@ import { Playground } from "../browser/playground.ts";
 
 const BUDGET_BYTES = 900_000;
 
-test("all that the page downloads to open, insert and read fits the budget, gzipped", async ({ page, context }) => {
+test("all that the page downloads to open fits the budget, gzipped", async ({ page, context }) => {
   const files = new Set<string>();
   context.on("request", (request) => files.add(new URL(request.url()).pathname.slice(1) || "index.html"));
   const lab = new Playground(page);
   await lab.open();
-  for (const button of ["Insert a row", "Read rows"]) {
-    await lab.button(button).click();
-    await lab.skip();
-  }
   expect(files).toContain("worker.wasm");
   const sizes = [...files].map((file) => gzipSync(readFileSync(`pkg/${file}`), { level: 9 }).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(BUDGET_BYTES);
 
+  await lab.button("Insert a row").click();
+  await lab.skip();
+  expect(files).not.toContain("worker-rest.wasm");
+});
+
+test("if the engine's second half cannot load, the page says so and loses nothing", async ({ page, context }) => {
+  const lab = new Playground(page);
+  await lab.open();
+  await lab.run("INSERT INTO users (name, city) VALUES ('Kept', 'Bern');");
+  await context.route("**/worker-rest.wasm", (route) => route.fulfill({ status: 503 }));
   await lab.run("DESCRIBE KEYSPACES");
-  expect(files).toContain("worker-rest.wasm");
+  await expect(page.getByRole("alert")).toContainText("A part of Ringlab did not load");
+
+  await context.unrouteAll();
+  await lab.run("SELECT JSON city FROM users WHERE name = 'Kept';");
+  await expect(lab.last).toContainText('{"city": "Bern"}');
 });

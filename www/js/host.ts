@@ -43,6 +43,10 @@ export class Host {
     return isOwn ? (await this.#site.fetch(`lessons/${place}`)).arrayBuffer() : fetchFromAddress(place);
   }
 
+  loadRest(): Promise<unknown> {
+    return this.#site.loadPageRest();
+  }
+
   download(name: string, bytes: Uint8Array): void {
     const link = document.createElement("a");
     link.download = name;

@@ -24,6 +24,12 @@ export class Site {
     return response;
   }
 
+  /** Links the page's views that are closed at first. */
+  async loadPageRest(): Promise<unknown> {
+    const first = (await this.page) as WebAssembly.ModuleImports;
+    return WebAssembly.instantiate(await this.#compile("page-rest.wasm"), { first });
+  }
+
   /** Streaming compilation would need the host to know the media type of wasm. */
   async #compile(file: string): Promise<WebAssembly.Module> {
     return WebAssembly.compile(await (await this.fetch(file)).arrayBuffer());

@@ -27,7 +27,7 @@ function loadRest(url: string, first: WebAssembly.ModuleImports): void {
     request.send();
     new WebAssembly.Instance(new WebAssembly.Module(request.response as ArrayBuffer), { first });
   } catch (cause) {
-    throw new Error("A part of Ringlab did not load. Check the connection, or reload the page.", { cause });
+    throw new DOMException(String(cause).slice(0, 200), "NetworkError");
   }
 }
 

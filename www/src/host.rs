@@ -19,6 +19,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn call(this: &Host, request: &[u8]) -> Promise;
 
+    #[wasm_bindgen(method, js_name = loadRest)]
+    pub fn load_rest(this: &Host) -> Promise;
+
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, bytes: &[u8]);
 

@@ -3,12 +3,13 @@
 //!
 //! `state` owns everything that changes and has no DOM. `runtime` connects it to the worker and to
 //! timers. The other modules draw it, in a `window` that `app` puts in the page and `embed` in another.
-//! There are no globals and no element ids, so a document can
+//! There are no element ids, so a document can
 //! hold several playgrounds.
 
 mod app;
 mod console;
 mod controls;
+mod deferred;
 mod designer;
 mod embed;
 mod header;

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::console::EditorSlot;
+use crate::deferred::deferred;
 use crate::host::Host;
 use crate::inspector::Inspector;
 use crate::runtime::Runtime;
@@ -45,17 +46,17 @@ impl Window {
                     { header }
                     { keep::presenter(state, dispatch, root) }
                     <div class="panes" role={embedded_as.is_none().then_some("main")} data-base={showing.base.name()}>
-                        { lesson::view(state, dispatch, editor) }
+                        if state.course.sitting.is_some() { { deferred(|| lesson::view(state, dispatch, editor).unwrap_or_default()) } }
                         { console::view(state, dispatch, editor) }
                         { stage::view(state, showing.of_cluster(), dispatch, overlay) }
                         <section class="side" aria-label="Inside a node">{ self.inspector(state, showing) }</section>
-                        if state.lab.open { { lab::view(state, dispatch) } }
+                        if state.lab.open { { deferred(|| lab::view(state, dispatch)) } }
                     </div>
                     { controls::view(state, dispatch) }
                 </div>
                 if has_dialogs {
-                    { lesson::index(state, dispatch) }
-                    { keep::dialog(state, dispatch, host, root) }
+                    if state.course.index_open { { deferred(|| lesson::index(state, dispatch).unwrap_or_default()) } }
+                    if state.keeping.panel.is_some() { { deferred(|| keep::dialog(state, dispatch, host, root)) } }
                 }
             </div>
         }

@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Map, Value};
 use xshell::{Cmd, Shell};
 
-/// What the page may fetch, besides the lessons. A quick build makes no `-rest` file.
-const FETCHED: [&str; 4] = ["worker.js", "worker.wasm", "worker-rest.wasm", "page.wasm"];
+/// What the page may fetch, besides the lessons. A quick build makes no `-rest` files.
+const FETCHED: [&str; 5] = ["worker.js", "worker.wasm", "worker-rest.wasm", "page.wasm", "page-rest.wasm"];
 const LINKED: [&str; 3] = ["index.html", "main.js", "main.css"];
 
 /// `esbuild` bundles into `pkg/`.

@@ -1,20 +1,19 @@
-//! Splits the page's engine in two, so that a visitor first downloads only what most visits run.
+//! Splits a wasm module in two, so that a visitor first downloads only what the first result needs.
 //!
-//! A rehearsal on an instrumented copy tells which functions those are. In the *first* module, each
-//! other function is *rare*, and becomes a stub that calls through a slot of a new table. Its body, and
-//! whatever only it reaches, moves to the *rest*, a module that imports the first's memory, tables and
-//! functions, and fills the slots when it is instantiated. A stub that finds the slots empty
-//! calls the export `needRest`, which has the worker do that.
+//! In the *first* module, each *rare* function becomes a stub that calls through a slot of a new table.
+//! Its body, and whatever only it reaches, moves to the *rest*: a module that imports the first's memory,
+//! tables and functions, and fills the slots when it is instantiated.
 //!
-//! Any choice of functions is therefore correct. A poor one only loads the rest early.
+//! If the module exports `needRest`, a stub that finds the slots empty calls that to have them filled. Any
+//! choice of rare functions is then correct, and a poor one only loads the rest early.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 use walrus::ir::{Value, Visitor, dfs_in_order};
 use walrus::{
-    ConstExpr, ElementItems, ElementKind, ExportItem, FunctionBuilder, FunctionId, FunctionKind, GlobalKind,
-    ImportKind, ImportedFunction, Module, RefType, ValType,
+    ConstExpr, ElementItems, ElementKind, ExportItem, Function, FunctionBuilder, FunctionId, FunctionKind,
+    GlobalKind, ImportKind, ImportedFunction, Module, RefType, ValType,
 };
 
 /// The name under which the rest imports from the first.
@@ -42,18 +41,24 @@ pub fn instrument(wasm: &[u8]) -> Result<Vec<u8>> {
     Ok(module.emit_wasm())
 }
 
-/// `ran` holds the functions to keep first. Exports whose names start as in `unused` are left out.
-pub fn split(wasm: &[u8], ran: &BTreeSet<Index>, unused: &[&str]) -> Result<Halves> {
+/// Whether a function is worth moving, given those that the instrumented module `ran`.
+pub fn is_unused(function: &Function, ran: &BTreeSet<Index>) -> bool {
+    matches!(&function.kind, FunctionKind::Local(body) if body.size() > TINY_INSTRUCTIONS)
+        && !ran.contains(&function.id().index())
+}
+
+/// Exports whose names start as in `unused` are left out.
+pub fn split(wasm: &[u8], is_rare: &dyn Fn(&Function) -> bool, unused: &[&str]) -> Result<Halves> {
     let (mut first, mut rest) = (Module::from_buffer(wasm)?, Module::from_buffer(wasm)?);
     let dropped =
         first.exports.iter().filter(|export| unused.iter().any(|name| export.name.starts_with(name)));
     for id in dropped.map(|export| export.id()).collect::<Vec<_>>() {
         first.exports.delete(id);
     }
-    let plan = Plan::of(&first, ran);
+    let plan = Plan::of(&first, is_rare);
     // Halves of different builds must not link, as they could after a new release.
     let slots = format!("slots-{:08x}", crc32fast::hash(wasm));
-    keep_first(&mut first, &plan, &slots)?;
+    keep_first(&mut first, &plan, &slots);
     keep_rest(&mut rest, &plan, &slots);
     Ok(Halves { first: first.emit_wasm(), rest: rest.emit_wasm() })
 }
@@ -66,16 +71,9 @@ struct Plan {
 }
 
 impl Plan {
-    fn of(module: &Module, ran: &BTreeSet<Index>) -> Self {
+    fn of(module: &Module, is_rare: &dyn Fn(&Function) -> bool) -> Self {
         let is_local = |id| matches!(module.funcs.get(id).kind, FunctionKind::Local(_));
-        let rare = |id| match &module.funcs.get(id).kind {
-            FunctionKind::Local(function) => {
-                !ran.contains(&id.index())
-                    && function.size() > TINY_INSTRUCTIONS
-                    && module.exports.get_exported_func(id).is_none()
-            }
-            _ => false,
-        };
+        let rare = |id| is_rare(module.funcs.get(id)) && module.exports.get_exported_func(id).is_none();
         let (common, entries) = reach(module, roots(module), rare);
         let (_, shared) = reach(module, entries.clone(), |id| common.contains(&id) || !is_local(id));
         let indices = |ids: BTreeSet<FunctionId>| ids.iter().map(FunctionId::index).collect();
@@ -127,7 +125,7 @@ fn functions(module: &Module, indices: &BTreeSet<Index>) -> Vec<FunctionId> {
     module.funcs.iter().map(|function| function.id()).filter(|id| indices.contains(&id.index())).collect()
 }
 
-fn keep_first(module: &mut Module, plan: &Plan, slots_name: &str) -> Result<()> {
+fn keep_first(module: &mut Module, plan: &Plan, slots_name: &str) {
     for id in functions(module, &plan.shared) {
         module.exports.add(&format!("f{}", id.index()), id);
     }
@@ -143,10 +141,15 @@ fn keep_first(module: &mut Module, plan: &Plan, slots_name: &str) -> Result<()> 
     let slots = module.tables.add_local(false, plan.entries.len() as u64, None, RefType::FUNCREF);
     module.exports.add(slots_name, slots);
 
-    let need_rest = module.exports.get_func("needRest")?;
     let mut fill_slots = FunctionBuilder::new(&mut module.types, &[], &[]);
-    let mut body = fill_slots.func_body();
-    body.i32_const(0).table_get(slots).ref_is_null().if_else(None, |empty| _ = empty.call(need_rest), |_| {});
+    if let Ok(need_rest) = module.exports.get_func("needRest") {
+        let mut body = fill_slots.func_body();
+        body.i32_const(0).table_get(slots).ref_is_null().if_else(
+            None,
+            |empty| _ = empty.call(need_rest),
+            |_| {},
+        );
+    }
     let fill_slots = fill_slots.finish(Vec::new(), &mut module.funcs);
 
     for (slot, id) in (0..).zip(functions(module, &plan.entries)) {
@@ -163,7 +166,6 @@ fn keep_first(module: &mut Module, plan: &Plan, slots_name: &str) -> Result<()> 
         module.funcs.get_mut(id).kind = FunctionKind::Local(stub.local_func(arguments));
     }
     walrus::passes::gc::run(module);
-    Ok(())
 }
 
 fn keep_rest(module: &mut Module, plan: &Plan, slots_name: &str) {

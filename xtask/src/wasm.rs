@@ -13,7 +13,7 @@ use xshell::{Shell, cmd};
 
 use crate::build::Profile;
 use crate::setup::{self, WASM_TARGET, npx};
-use crate::split::{Index, instrument, split};
+use crate::split::{Index, instrument, is_unused, split};
 
 struct Module {
     /// Names the bindings, and the file in `pkg/`.
@@ -21,22 +21,26 @@ struct Module {
     package: &'static str,
     /// The Cargo profile of an optimised build.
     profile: &'static str,
-    wasm_opt_level: &'static str,
-    /// An optimised build moves the functions that this script does not run to `NAME-rest.wasm`.
-    rehearsal: Option<&'static str>,
+    /// What an optimised build moves to `NAME-rest.wasm`.
+    rest: Rest,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rest {
+    Nothing,
+    /// The functions that [`REHEARSAL`] does not run.
+    Unrehearsed,
+    /// Those behind `www/src/deferred.rs`.
+    Deferred,
+}
+
+const REHEARSAL: &str = "www/rehearsal.cql";
 
 /// The engine is built twice: for speed behind `engine.js`, and for size in the page's worker.
 const MODULES: [Module; 3] = [
-    Module { name: "engine", package: "ringlab", profile: "release", wasm_opt_level: "-O2", rehearsal: None },
-    Module {
-        name: "worker",
-        package: "ringlab",
-        profile: "small",
-        wasm_opt_level: "-Oz",
-        rehearsal: Some("www/rehearsal.cql"),
-    },
-    Module { name: "page", package: "ringlab-www", profile: "small", wasm_opt_level: "-Oz", rehearsal: None },
+    Module { name: "engine", package: "ringlab", profile: "release", rest: Rest::Nothing },
+    Module { name: "worker", package: "ringlab", profile: "small", rest: Rest::Unrehearsed },
+    Module { name: "page", package: "ringlab-www", profile: "small", rest: Rest::Deferred },
 ];
 
 /// LLVM merges any function into its only caller, which would tie rare code to common code.
@@ -72,8 +76,7 @@ fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
     let folder = sh.current_dir().join("target").join(WASM_TARGET).join(folder);
     let compiled = folder.join(package.replace('-', "_")).with_extension("wasm");
     let finished = folder.join("bound").join(package).with_extension("wasm");
-    let inputs =
-        [compiled.clone(), std::env::current_exe()?].into_iter().chain(module.rehearsal.map(PathBuf::from));
+    let inputs = [compiled.clone(), std::env::current_exe()?, REHEARSAL.into()];
     let stale = inputs.into_iter().any(|input| setup::is_stale(&finished, &sh.current_dir().join(input)));
     let bound = stale.then(|| bind(module, &compiled, &finished)).transpose()?;
     for extension in ["js", "d.ts"] {
@@ -86,7 +89,7 @@ fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
         }
     }
     sh.copy_file(&finished, format!("pkg/{name}.wasm"))?;
-    if profile == Profile::Release && module.rehearsal.is_some() {
+    if profile == Profile::Release && module.rest != Rest::Nothing {
         sh.copy_file(finished.with_extension("rest"), format!("pkg/{name}-rest.wasm"))?;
     }
     Ok(())
@@ -120,28 +123,42 @@ function setAttribute(element, name, value) {
 }
 
 fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Result<()> {
-    let wasm_opt = |input: &Path, output: &Path| {
-        let options = [module.wasm_opt_level, "--strip-debug", "--strip-producers", "--output"];
-        npx(sh, "wasm-opt").args(options).args([output, input]).run()
+    let wasm_opt = |level: &str, input: &Path, output: &Path| {
+        npx(sh, "wasm-opt")
+            .args([level, "--strip-debug", "--strip-producers", "--output"])
+            .args([output, input])
+            .run()
     };
-    if let Some(script) = module.rehearsal {
-        let wasm = sh.read_binary_file(bound)?;
-        let halves = split(&wasm, &rehearse(sh, &wasm, script)?, &["cluster_", "rehearse"])?;
-        let rest = finished.with_extension("rest");
-        sh.write_file(&rest, halves.rest)?;
-        sh.write_file(bound, halves.first)?;
-        wasm_opt(&rest, &rest)?;
-    }
-    Ok(wasm_opt(bound, finished)?)
+    let wasm = sh.read_binary_file(bound)?;
+    let halves = match module.rest {
+        Rest::Nothing => return Ok(wasm_opt("-O1", bound, finished)?),
+        Rest::Unrehearsed => {
+            let ran = rehearse(sh, &wasm)?;
+            split(&wasm, &|function| is_unused(function, &ran), &["cluster_", "rehearse"])?
+        }
+        Rest::Deferred => {
+            let is_deferred = |name: &String| name.starts_with("ringlab_www::deferred::draw");
+            split(&wasm, &|function| function.name.iter().any(is_deferred), &[])?
+        }
+    };
+    let rest = finished.with_extension("rest");
+    sh.write_file(&rest, halves.rest)?;
+    sh.write_file(bound, halves.first)?;
+    wasm_opt("-O1", &rest, &rest)?;
+    Ok(wasm_opt("-Oz", bound, finished)?)
 }
 
-/// Plays `script` in Node, and returns the functions that it ran.
-fn rehearse(sh: &Shell, wasm: &[u8], script: &str) -> Result<BTreeSet<Index>> {
+/// Plays the rehearsal in Node, and returns the functions that it ran.
+fn rehearse(sh: &Shell, wasm: &[u8]) -> Result<BTreeSet<Index>> {
     let (instrumented, player) = ("target/bindings/instrumented.wasm", "target/bindings/rehearse.mjs");
     sh.write_file(instrumented, instrument(wasm)?)?;
     npx(sh, "esbuild")
         .args(["www/js/rehearse.ts", "--bundle", "--format=esm", "--platform=node", "--log-level=warning"])
         .arg(format!("--outfile={player}"))
         .run()?;
-    cmd!(sh, "node {player} {instrumented} {script}").read()?.lines().map(|line| Ok(line.parse()?)).collect()
+    cmd!(sh, "node {player} {instrumented} {REHEARSAL}")
+        .read()?
+        .lines()
+        .map(|line| Ok(line.parse()?))
+        .collect()
 }

@@ -7,6 +7,7 @@ use ringlab_protocol::{Frame, plural};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use crate::deferred::deferred;
 use crate::icon::{self, icon};
 use crate::partitioner::Partitioner;
 use crate::shared::Shared;
@@ -52,7 +53,7 @@ pub fn Designer(Props { frame, dispatch }: &Props) -> Html {
             </button>
             if let Some(design) = &*draft {
                 <div class="backdrop" onclick={set.reform(|_| None)} />
-                { form::view(design, &set, dispatch) }
+                { deferred(|| form::view(design, &set, dispatch)) }
             }
         </div>
     }

@@ -13,6 +13,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
+use crate::deferred::deferred;
 use crate::host::Host;
 use crate::icon::{self, icon};
 use crate::shared::Shared;
@@ -178,7 +179,7 @@ impl Component for Files {
                 if self.dragging {
                     <p class="drop-here">{ icon(CLIP) }{ "Drop scripts and CSV files anywhere" }</p>
                 }
-                { self.import.as_ref().map(|import| dialog::view(import, &context.props().frame.cluster, &send)) }
+                { self.import.as_ref().map(|import| deferred(|| dialog::view(import, &context.props().frame.cluster, &send))) }
             </div>
         }
     }

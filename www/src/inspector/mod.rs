@@ -31,6 +31,7 @@ use yew::prelude::*;
 use self::motion::Motion;
 use self::scene::{Action, Scene};
 pub use self::scene::{clock_jump, events_here};
+use crate::deferred::deferred;
 use crate::shared::Shared;
 use crate::state::{Playing, Showing};
 
@@ -131,7 +132,10 @@ impl Component for Inspector {
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
         let scene = Scene::new(props, self);
-        let picture = props.showing.close_up().map(|picture| picture::view(&scene, picture, &self.picture));
+        let picture = props
+            .showing
+            .close_up()
+            .map(|picture| deferred(|| picture::view(&scene, picture, &self.picture)));
         let column = html! {
             <>
                 <div class="inspector" ref={&self.column}>{ column::view(&scene) }</div>

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::picture::Scene;
 use super::{load, merkle, spreads, trace};
+use crate::deferred::deferred;
 use crate::state::Action;
 use crate::widgets::Dispatch;
 
@@ -40,10 +41,10 @@ pub fn view(shown: Picture, dispatch: &Dispatch) -> Html {
 /// `None` for the ring and the line.
 pub fn sheet(scene: &Scene, picture: Picture) -> Option<Html> {
     let (name, body) = match picture {
-        Picture::Sequence => ("Sequence diagram of the latest request", trace::view(scene)),
-        Picture::Merkle => ("Merkle trees", merkle::view(scene)),
-        Picture::Load => ("Load by node", load::view(scene)),
-        Picture::Partitioners => ("Partitioners side by side", spreads::view(scene)),
+        Picture::Sequence => ("Sequence diagram of the latest request", deferred(|| trace::view(scene))),
+        Picture::Merkle => ("Merkle trees", deferred(|| merkle::view(scene))),
+        Picture::Load => ("Load by node", deferred(|| load::view(scene))),
+        Picture::Partitioners => ("Partitioners side by side", deferred(|| spreads::view(scene))),
         _ => return None,
     };
     Some(

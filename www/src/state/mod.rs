@@ -81,6 +81,8 @@ pub enum Action {
     ToggleWhy,
     ToggleWide,
     Hidden(bool),
+    /// Has every picture drawn again.
+    Redraw,
     Dismiss,
     /// The timer of [`Effect::Wake`] rang, after this many microseconds.
     Woke(i64),
@@ -172,6 +174,7 @@ impl State {
                 self.player.paused |= self.explaining && self.playhead.status == Status::Busy;
             }
             Action::ToggleWide => self.wide_console = !self.wide_console,
+            Action::Redraw => self.queue.push_back(Request::Watch(Watch::clone(&self.watch))),
             Action::Hidden(hidden) => self.player.set_hidden(hidden),
             Action::Dismiss => self.notice = None,
             Action::Woke(micros) => self.player.woke(micros),

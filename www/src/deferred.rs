@@ -1,0 +1,56 @@
+//! Views that are closed at first, and whose code is downloaded later.
+//!
+//! The build moves [`draw`], with all that only it reaches, to `page-rest.wasm`. That file belongs
+//! to the wasm instance and so to every playground of a document, which makes this the page's one
+//! global.
+
+use std::cell::{Cell, RefCell};
+
+use wasm_bindgen_futures::JsFuture;
+use yew::Html;
+
+use crate::host::Host;
+use crate::state::{Action, Keep};
+use crate::widgets::Dispatch;
+
+thread_local! {
+    /// A quick build is not split.
+    static LOADED: Cell<bool> = const { Cell::new(cfg!(debug_assertions)) };
+    static LOADING: Cell<bool> = const { Cell::new(false) };
+    /// Each playground, and what to tell it when the code has come.
+    static WAITING: RefCell<Vec<(Host, Dispatch, Action)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Draws nothing until the code has come.
+pub fn deferred(view: impl FnOnce() -> Html) -> Html {
+    if load() { draw(view) } else { Html::default() }
+}
+
+#[inline(never)]
+fn draw(view: impl FnOnce() -> Html) -> Html {
+    view()
+}
+
+pub fn when_loaded(host: &Host, dispatch: &Dispatch, action: Action) {
+    if !LOADED.get() {
+        WAITING.with_borrow_mut(|waiting| waiting.push((host.clone(), dispatch.clone(), action)));
+    }
+}
+
+/// Returns whether the code is there, and asks for it if not.
+pub fn load() -> bool {
+    if let Some((host, dispatch, _)) = WAITING.with_borrow(|waiting| waiting.last().cloned())
+        && !LOADING.replace(true)
+    {
+        wasm_bindgen_futures::spawn_local(async move {
+            if JsFuture::from(host.load_rest()).await.is_ok() {
+                LOADED.set(true);
+                WAITING.take().into_iter().for_each(|(_, dispatch, action)| dispatch.send(action));
+            } else {
+                let trouble = "A part of Ringlab did not load. Check the connection, and reload the page.";
+                dispatch.send(Action::Keep(Keep::Failed(trouble.to_owned())));
+            }
+        });
+    }
+    LOADED.get()
+}
