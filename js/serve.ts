@@ -29,6 +29,8 @@ export function folderServer(folder: string): Server {
     }
     // What is sent is the file that was checked, however else the request could be read.
     request.url = encodeURI(file.slice(root.length).replaceAll(sep, "/"));
+    // A tutorial on another origin may embed the playground.
+    response.setHeader("Access-Control-Allow-Origin", "*");
     send(request, response);
   });
 }

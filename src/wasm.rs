@@ -120,8 +120,8 @@ pub fn need_rest() {
 
 /// Plays a visit through the same door as the worker, so that the build can see what it runs.
 #[wasm_bindgen]
-pub fn rehearse(playground: &PlaygroundInJavaScript, script: &str) -> Result<(), JsError> {
-    rehearsal::visit(script, &mut |request| {
+pub fn rehearse(playground: &PlaygroundInJavaScript) -> Result<(), JsError> {
+    rehearsal::visit(&mut |request| {
         Ok(postcard::from_bytes(&playground.handle(&postcard::to_allocvec(&request)?))?)
     })
 }

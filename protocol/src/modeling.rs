@@ -181,7 +181,7 @@ pub struct Upkeep {
 pub struct SizeSheet {
     pub columns: Vec<SizedColumn>,
     pub rows: u64,
-    pub estimate: Result<Estimate, (Field, Mistake)>,
+    pub estimate: Result<Estimate, (Field, Box<Mistake>)>,
 }
 
 /// One of the calculator's inputs.

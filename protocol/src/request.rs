@@ -149,7 +149,7 @@ pub enum ConsoleEvent {
     },
     Finished {
         command: u32,
-        outcome: Outcome,
+        outcome: Box<Outcome>,
     },
     /// Commands from this number on were discarded by a fork.
     Forked {

@@ -52,7 +52,7 @@ impl Exchange {
         let (wanted, page) = (plan.builder.wanted(), driver.page_size.unwrap_or(u32::MAX));
         let operation = Operation::Select {
             command: plan.command,
-            cursor,
+            cursor: Box::new(cursor),
             limit: wanted.min(page).min(LARGEST_FETCH),
             parallel: wanted <= page,
         };
@@ -99,7 +99,7 @@ impl Exchange {
             return Ok(true);
         }
         if let Operation::Select { cursor, limit, .. } = &mut self.request.operation {
-            (*cursor, *limit) =
+            (**cursor, *limit) =
                 (page.rest, builder.wanted().min(driver.page_size.unwrap_or(u32::MAX)).min(LARGEST_FETCH));
         }
         self.builder = Some(builder);

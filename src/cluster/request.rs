@@ -30,7 +30,7 @@ pub enum Operation {
     /// One page of a SELECT: up to `limit` rows from `cursor` on.
     Select {
         command: Rc<ReadCommand>,
-        cursor: Cursor,
+        cursor: Box<Cursor>,
         limit: u32,
         parallel: bool,
     },
@@ -54,11 +54,12 @@ impl Operation {
             Self::Batch { mutations, .. } => {
                 mutations.first().map(|first| (&first.table, &first.partition.key))
             }
-            Self::Select { command, cursor: Cursor::Keys { keys, next, .. }, .. } => {
-                keys.get(*next).map(|key| (&command.table, key))
-            }
+            Self::Select { command, cursor, .. } => match &**cursor {
+                Cursor::Keys { keys, next, .. } => keys.get(*next).map(|key| (&command.table, key)),
+                _ => None,
+            },
             Self::ReadThenWrite(plan) => plan.reads.first().map(|(command, key)| (&command.table, key)),
-            Self::Select { .. } | Self::Truncate(_) => None,
+            Self::Truncate(_) => None,
         }
     }
 }

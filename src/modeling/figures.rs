@@ -34,7 +34,7 @@ pub const PERIODS: [(&str, u64); 7] = [
     ("year", YEAR_SECONDS),
 ];
 
-pub type Refusal = (Field, Mistake);
+pub type Refusal = (Field, Box<Mistake>);
 
 /// So many new rows in each period.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub fn refuse(field: Field, message: String, hint: &str) -> Refusal {
         Field::Growth => "Growth".to_owned(),
         Field::Column(name) => format!("Column {}", clipped(name, 60)),
     };
-    (field, Mistake { place, message, hint: hint.to_owned(), excerpt: None })
+    (field, Box::new(Mistake { place, message, hint: hint.to_owned(), excerpt: None }))
 }
 
 /// A whole number such as `40000`, `40,000` or `40k`. A point is refused, as is a comma that does

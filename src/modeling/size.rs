@@ -170,7 +170,7 @@ impl Partition<'_> {
         match assumed.len() {
             0 => {}
             1 => notes.push(format!("The size of {} is a guess. Give your own.", assumed[0])),
-            ..=MOST_TERMS => {
+            2..=MOST_TERMS => {
                 notes.push(format!("The sizes of {} are guesses. Give your own.", listed(&assumed)))
             }
             many => notes.push(format!("The sizes of {many} columns are guesses. Give your own.")),

@@ -222,7 +222,7 @@ impl Head {
                 Notice::Download(name, bytes) => ConsoleEvent::Download { name, bytes },
                 Notice::Finished(result) => ConsoleEvent::Finished {
                     command: result.number,
-                    outcome: result.outcome(self.session.world.ring().partitioner),
+                    outcome: Box::new(result.outcome(self.session.world.ring().partitioner)),
                 },
             });
         }

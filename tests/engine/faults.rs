@@ -97,7 +97,7 @@ impl Run {
     }
 
     fn step(&mut self) -> Result<(), String> {
-        let key = self.rng.usize(..KEYS);
+        let key = self.rng.u64(..KEYS as u64) as usize;
         match self.rng.u32(..10) {
             0..=2 => {
                 self.last_value += 1;
@@ -119,7 +119,8 @@ impl Run {
             }
             6..=8 => self.race(),
             _ => {
-                let chore = ["sim wait 25s", "nodetool -h all flush", "nodetool repair"][self.rng.usize(..3)];
+                let chore =
+                    ["sim wait 25s", "nodetool -h all flush", "nodetool repair"][self.rng.u64(..3) as usize];
                 self.under_faults(chore);
             }
         }

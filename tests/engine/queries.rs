@@ -49,7 +49,7 @@ fn tuple_ranges_compare_values_whatever_the_clustering_order() {
         assert_eq!(stored.len(), 27);
         for _ in 0..40 {
             let (mut query, mut expected) = ("SELECT a, b, c FROM t WHERE k = 0".to_owned(), stored.clone());
-            for operator in [["<", "<="][rng.usize(..2)], [">", ">="][rng.usize(..2)]] {
+            for operator in [["<", "<="][rng.u64(..2) as usize], [">", ">="][rng.u64(..2) as usize]] {
                 let edge: Vec<u8> = (0..rng.u8(1..=3)).map(|_| rng.u8(..3)).collect();
                 let values: Vec<String> = edge.iter().map(u8::to_string).collect();
                 let columns = ["a", "b", "c"][..edge.len()].join(", ");

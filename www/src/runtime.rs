@@ -49,7 +49,7 @@ impl Runtime {
                 let reply = host.ask(&request);
                 wasm_bindgen_futures::spawn_local(async move {
                     dispatch.send(
-                        reply.await.map_or_else(Action::Crashed, |reply| Action::Replied(Box::new(reply))),
+                        reply.await.map_or_else(Action::Crashed, |reply| Action::Replied(reply.into())),
                     );
                 });
             }

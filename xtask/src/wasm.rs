@@ -28,13 +28,11 @@ struct Module {
 #[derive(Clone, Copy, PartialEq)]
 enum Rest {
     Nothing,
-    /// The functions that [`REHEARSAL`] does not run.
+    /// The functions that `src/rehearsal.rs` does not run.
     Unrehearsed,
     /// Those behind `www/src/deferred.rs`.
     Deferred,
 }
-
-const REHEARSAL: &str = "www/rehearsal.cql";
 
 /// The engine is built twice: for speed behind `engine.js`, and for size in the page's worker.
 const MODULES: [Module; 3] = [
@@ -76,8 +74,8 @@ fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
     let folder = sh.current_dir().join("target").join(WASM_TARGET).join(folder);
     let compiled = folder.join(package.replace('-', "_")).with_extension("wasm");
     let finished = folder.join("bound").join(package).with_extension("wasm");
-    let inputs = [compiled.clone(), std::env::current_exe()?, REHEARSAL.into()];
-    let stale = inputs.into_iter().any(|input| setup::is_stale(&finished, &sh.current_dir().join(input)));
+    let inputs = [compiled.clone(), std::env::current_exe()?];
+    let stale = inputs.into_iter().any(|input| setup::is_stale(&finished, &input));
     let bound = stale.then(|| bind(module, &compiled, &finished)).transpose()?;
     for extension in ["js", "d.ts"] {
         sh.copy_file(finished.with_extension(extension), format!("target/bindings/{name}.{extension}"))?;
@@ -156,9 +154,5 @@ fn rehearse(sh: &Shell, wasm: &[u8]) -> Result<BTreeSet<Index>> {
         .args(["www/js/rehearse.ts", "--bundle", "--format=esm", "--platform=node", "--log-level=warning"])
         .arg(format!("--outfile={player}"))
         .run()?;
-    cmd!(sh, "node {player} {instrumented} {REHEARSAL}")
-        .read()?
-        .lines()
-        .map(|line| Ok(line.parse()?))
-        .collect()
+    cmd!(sh, "node {player} {instrumented}").read()?.lines().map(|line| Ok(line.parse()?)).collect()
 }

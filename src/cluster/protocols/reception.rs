@@ -82,7 +82,7 @@ pub fn protocol_for(Request { operation, level, serial_level }: Request) -> Box<
         Operation::Write(mutation) => writer_of(mutation, level),
         Operation::Batch { mutations, logged } => Box::new(Batch::new(mutations, logged, level)),
         Operation::Select { command, cursor, limit, parallel } => {
-            let select = Select::new(command, cursor, limit, parallel, level);
+            let select = Select::new(command, *cursor, limit, parallel, level);
             match select.serial_register() {
                 Some((table, key)) => {
                     Box::new(Paxos::new(table, key, level, Purpose::Read(Box::new(select))))

@@ -38,7 +38,7 @@ impl Page {
         }
         for event in &self.last.console {
             match event {
-                ConsoleEvent::Finished { outcome, .. } => self.outcomes.push(outcome.clone()),
+                ConsoleEvent::Finished { outcome, .. } => self.outcomes.push(*outcome.clone()),
                 ConsoleEvent::Download { bytes, .. } => self.downloads.push(bytes.clone()),
                 _ => {}
             }

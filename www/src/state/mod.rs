@@ -16,6 +16,7 @@ mod tests;
 mod transcript;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use ringlab_protocol::{
     Answer, ConsoleEvent, Frame, KeyLabel, Picture, Playhead, Reply, Request, Status, TableName, Timestamp,
@@ -86,7 +87,8 @@ pub enum Action {
     Dismiss,
     /// The timer of [`Effect::Wake`] rang, after this many microseconds.
     Woke(i64),
-    Replied(Box<Reply>),
+    /// Never cloned. Boxed, it would bring the code to clone a whole reply into the download.
+    Replied(Rc<Reply>),
     Crashed(String),
 }
 
@@ -178,7 +180,7 @@ impl State {
             Action::Hidden(hidden) => self.player.set_hidden(hidden),
             Action::Dismiss => self.notice = None,
             Action::Woke(micros) => self.player.woke(micros),
-            Action::Replied(reply) => self.receive(*reply),
+            Action::Replied(reply) => Rc::into_inner(reply).into_iter().for_each(|reply| self.receive(reply)),
             Action::Crashed(message) => self.recover(message),
         }
         self.study_on();

@@ -18,7 +18,7 @@ fn reply(status: Status, change: impl FnOnce(&mut Reply)) -> Action {
     let mut reply = Reply { frame: Some(Frame::default()), ..Reply::default() };
     reply.playhead.status = status;
     change(&mut reply);
-    Action::Replied(Box::new(reply))
+    Action::Replied(reply.into())
 }
 
 fn plain(status: Status) -> Action {

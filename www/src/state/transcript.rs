@@ -63,7 +63,7 @@ impl Transcript {
             }
             ConsoleEvent::Finished { command, outcome } => {
                 if let Some(index) = self.index(command) {
-                    self.entries[index].outcome = Some(Shared::new(outcome));
+                    self.entries[index].outcome = Some(Shared::new(*outcome));
                     index.checked_sub(RESULTS_KEPT).into_iter().for_each(|old| self.entries[old].shrink());
                 }
             }
