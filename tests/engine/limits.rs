@@ -4,7 +4,7 @@
 use std::process::Command;
 
 use ringlab::limits::{self, Limit};
-use ringlab::protocol::{Answer, ErrorKind, Pace, Request};
+use ringlab::protocol::{Answer, ErrorKind, ImportRequest, Pace, Request};
 use ringlab::timeline::{Playground, link};
 
 #[test]
@@ -22,7 +22,7 @@ fn past_each_limit_of_the_page_comes_a_refusal_and_the_playground_stays() {
     const CHILD: &str = "RINGLAB_CAPPED";
     if std::env::var_os(CHILD).is_none() {
         let child = Command::new("sh")
-            .args(["-c", "ulimit -v 1500000 && ulimit -t 30 && exec \"$0\" --exact \"$1\""])
+            .args(["-c", "ulimit -v 1500000 && ulimit -t 60 && exec \"$0\" --exact \"$1\""])
             .arg(std::env::current_exe().unwrap())
             .arg(std::thread::current().name().unwrap())
             .env(CHILD, "1")
@@ -55,4 +55,9 @@ fn past_each_limit_of_the_page_comes_a_refusal_and_the_playground_stays() {
         assert_eq!((problem.kind, problem.message), (ErrorKind::Limit, limit.error().message.clone()));
         assert_eq!((playground.journal(), playground.session().world.state_hash()), before);
     }
+    let start = "a,".repeat(limits::DRAFT_COLUMNS.count() + 1).into_bytes();
+    let preview =
+        playground.handle(Request::PreviewImport(ImportRequest { start, ..ImportRequest::default() }));
+    let Some(Answer::ImportPreview(preview)) = preview.answer else { panic!("no preview") };
+    assert!(preview.problem.unwrap().starts_with(&limits::DRAFT_COLUMNS.error().message));
 }
