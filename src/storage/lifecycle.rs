@@ -15,15 +15,17 @@ impl Store {
         for table in schema.tables() {
             let Some(place) = self.place(table.id) else { continue };
             kept[place] = true;
-            let store = &mut self.tables[place];
-            if !Rc::ptr_eq(&store.table, table) {
+            let known = &self.tables[place].table;
+            if !Rc::ptr_eq(known, table) {
+                // A memtable belongs to one definition of its table, which losing a view does not change.
+                if !known.has_views || table.has_views {
+                    self.flush_now(place, FlushReason::SchemaChange, cx);
+                }
+                let store = &mut self.tables[place];
                 let old = std::mem::replace(&mut store.table, table.clone());
                 store.forget_cached_values();
                 if old.options.compaction != table.options.compaction {
                     store.compactor.switched_on = None;
-                }
-                if !store.memtable.is_empty() {
-                    store.schedule_periodic_flush(cx);
                 }
                 if !store.files.is_empty() {
                     cx.wake(0, Job::ChooseCompaction(table.id));

@@ -45,6 +45,7 @@ pub enum FlushReason {
     Snapshot,
     Truncate,
     Drop,
+    SchemaChange,
     Shutdown,
     Replay,
 }
@@ -59,6 +60,7 @@ impl fmt::Display for FlushReason {
             Self::Snapshot => "a snapshot can only link to files",
             Self::Truncate => "TRUNCATE takes a snapshot first",
             Self::Drop => "DROP takes a snapshot first",
+            Self::SchemaChange => "the table's definition has changed",
             Self::Shutdown => "the node is shutting down",
             Self::Replay => "the commit log has been replayed",
         })
