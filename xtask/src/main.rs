@@ -23,7 +23,7 @@ Usage: cargo xtask TASK
   serve [--dev] [--port N]   Build, then serve pkg/ on loopback
   test                       Format, lints, types, engine tests and browser tests
   conformance [--help]       Compare with a real Cassandra; needs Java, Maven and Python
-  bench [PART...]            Measure beside sql.js and PGlite: download, rates, scaling";
+  bench [PART...]            Measure size and speed, beside sql.js and PGlite";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
