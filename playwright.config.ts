@@ -8,6 +8,7 @@ const baseURL = `http://127.0.0.1:${port}/`;
 export default defineConfig({
   outputDir: "target/playwright",
   forbidOnly: true,
+  workers: 2,
   timeout: 60_000,
   expect: { timeout: 15_000 },
   reporter: "list",

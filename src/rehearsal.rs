@@ -4,14 +4,17 @@
 use crate::protocol::{Answer, Pace, Reply, Request, Status};
 use crate::shell::Options;
 
-/// Opens the demo, and watches "Insert a row".
+/// Opens the demo, and presses "Insert a row": once watching, and once skipping.
 pub fn visit<E>(engine: &mut dyn FnMut(Request) -> Result<Reply, E>) -> Result<(), E> {
     let Options { seed, start, .. } = Options::default();
     engine(Request::OpenDemo { seed, start })?;
     engine(Request::Advance(Pace::Idle { micros: 500_000 }))?;
     if let Some(Answer::Command(insert)) = engine(Request::SuggestInsert)?.answer {
-        engine(Request::Submit(insert))?;
-        while engine(Request::Advance(Pace::Step))?.playhead.status != Status::Idle {}
+        for pace in [Pace::Step, Pace::Skip] {
+            engine(Request::Submit(insert.clone()))?;
+            engine(Request::Advance(Pace::Hurry))?;
+            while engine(Request::Advance(pace))?.playhead.status != Status::Idle {}
+        }
     }
     Ok(())
 }

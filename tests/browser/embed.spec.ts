@@ -120,7 +120,8 @@ test("two share a cluster and keep their own pictures, and a third has its own",
   // A setup that fails is shown, so that its author sees why.
   await expect(third.getByRole("log")).toContainText("Unknown type ks.integer");
   await first.evaluate((playground) => playground.remove());
-  expect(await run(second, "SELECT count(*) FROM t")).toMatchObject([{ rows: [["1"]] }]);
+  // The second is now the first.
+  expect(await run(first, "SELECT count(*) FROM t")).toMatchObject([{ rows: [["1"]] }]);
 });
 
 test("ten share one download, start in view, and rest out of it", async ({ page, blog, ringlab }) => {

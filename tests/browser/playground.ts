@@ -23,6 +23,14 @@ export class Playground {
     await this.idle();
   }
 
+  /** Opens the page again with the wall clock held, so that an idle cluster's clock stands still too. */
+  async holdClock(time: string): Promise<void> {
+    // Playwright's timers cannot clear one that the page has already set.
+    await this.page.goto("about:blank");
+    await this.page.clock.setFixedTime(new Date(time));
+    await this.open();
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }

@@ -6,8 +6,7 @@ import { expect, test } from "./playground.ts";
 test.use({ viewport: { width: 1440, height: 900 }, colorScheme: "light" });
 
 test("a delete at QUORUM, paused with a replica down", async ({ lab, page }, testInfo) => {
-  await page.clock.setFixedTime(new Date("2030-01-01T10:04:12Z"));
-  await lab.open();
+  await lab.holdClock("2030-01-01T10:04:12Z");
   await lab.run(`INSERT INTO users (name, city) VALUES ('Leon', 'Linz');
     nodetool -h all flush
     nodetool -h node5 snapshot -t before-cleanup demo

@@ -42,8 +42,7 @@ test("clicking a message drops it", async ({ lab }) => {
 
 test("the state is the same at any speed, and after Back and replay", async ({ lab, page }) => {
   test.slow();
-  // With the wall clock held, an idle cluster's clock stands still too.
-  await page.clock.setFixedTime(new Date("2030-01-01T10:00:00Z"));
+  await lab.holdClock("2030-01-01T10:00:00Z");
   const script = [INSERT, "DELETE FROM users WHERE name = 'Jürgen';", "nodetool -h node3 flush"];
   const hashAfter = async (play: () => Promise<void>) => {
     await page.getByTitle("Your playgrounds").click();

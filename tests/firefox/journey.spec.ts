@@ -18,8 +18,8 @@ test.beforeAll(async () => {
 
 test.afterAll(() => browser.close());
 
-/** `>>>` reaches into shadow roots too. */
-const idle = () => page.waitForSelector(">>> .ringlab[data-busy=false]");
+/** `>>>` reaches into shadow roots too, though `waitForSelector` would not notice a change there. */
+const idle = () => expect.poll(() => page.$(">>> .ringlab[data-busy=false]")).not.toBeNull();
 const textOf = (selector: string) => page.$eval(`>>> ${selector}`, (element) => element.textContent);
 
 async function press(name: string): Promise<void> {

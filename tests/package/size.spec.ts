@@ -24,12 +24,13 @@ test("all that the page downloads to open fits the budget, gzipped", async ({ pa
 test("if the engine's second half cannot load, the page says so and loses nothing", async ({ page, context }) => {
   const lab = new Playground(page);
   await lab.open();
-  await lab.run("INSERT INTO users (name, city) VALUES ('Kept', 'Bern');");
   await context.route("**/worker-rest.wasm", (route) => route.fulfill({ status: 503 }));
+  await lab.button("Insert a row").click();
+  await lab.skip();
   await lab.run("DESCRIBE KEYSPACES");
   await expect(page.getByRole("alert")).toContainText("A part of Ringlab did not load");
 
   await context.unrouteAll();
-  await lab.run("SELECT JSON city FROM users WHERE name = 'Kept';");
-  await expect(lab.last).toContainText('{"city": "Bern"}');
+  await lab.run("SELECT JSON count(*) FROM users;");
+  await expect(lab.last).toContainText('{"count": 13}');
 });

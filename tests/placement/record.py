@@ -51,5 +51,5 @@ def line(dice: random.Random) -> str:
 
 
 if __name__ == "__main__":
-    lines = (line(random.Random(seed)) for seed in range(TOPOLOGIES))  # noqa: S311
+    lines = (line(random.Random(seed)) for seed in range(TOPOLOGIES))
     Path(__file__).with_name("topologies.txt").write_text("".join(lines), encoding="utf-8")

@@ -17,8 +17,8 @@ thread_local! {
     /// A quick build is not split.
     static LOADED: Cell<bool> = const { Cell::new(cfg!(debug_assertions)) };
     static LOADING: Cell<bool> = const { Cell::new(false) };
-    /// Each playground, and what to tell it when the code has come.
-    static WAITING: RefCell<Vec<(Host, Dispatch, Action)>> = const { RefCell::new(Vec::new()) };
+    /// The playgrounds to draw again when the code has come.
+    static WAITING: RefCell<Vec<(Host, Dispatch)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Draws nothing until the code has come.
@@ -31,21 +31,21 @@ fn draw(view: impl FnOnce() -> Html) -> Html {
     view()
 }
 
-pub fn when_loaded(host: &Host, dispatch: &Dispatch, action: Action) {
+pub fn redraw_when_loaded(host: &Host, dispatch: &Dispatch) {
     if !LOADED.get() {
-        WAITING.with_borrow_mut(|waiting| waiting.push((host.clone(), dispatch.clone(), action)));
+        WAITING.with_borrow_mut(|waiting| waiting.push((host.clone(), dispatch.clone())));
     }
 }
 
 /// Returns whether the code is there, and asks for it if not.
 pub fn load() -> bool {
-    if let Some((host, dispatch, _)) = WAITING.with_borrow(|waiting| waiting.last().cloned())
+    if let Some((host, dispatch)) = WAITING.with_borrow(|waiting| waiting.last().cloned())
         && !LOADING.replace(true)
     {
         wasm_bindgen_futures::spawn_local(async move {
             if JsFuture::from(host.load_rest()).await.is_ok() {
                 LOADED.set(true);
-                WAITING.take().into_iter().for_each(|(_, dispatch, action)| dispatch.send(action));
+                WAITING.take().into_iter().for_each(|(_, dispatch)| dispatch.send(Action::Redraw));
             } else {
                 let trouble = "A part of Ringlab did not load. Check the connection, and reload the page.";
                 dispatch.send(Action::Keep(Keep::Failed(trouble.to_owned())));

@@ -21,19 +21,15 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn new(host: Host, dispatch: Dispatch) -> Self {
-        deferred::when_loaded(&host, &dispatch, Action::Redraw);
+        deferred::redraw_when_loaded(&host, &dispatch);
         Self { state: State::default(), host, answers: Vec::new(), dispatch, timer: None }
     }
 
     /// Returns whether there may be something new to draw.
     pub fn act(&mut self, action: Action) -> bool {
-        // A command may soon open a close-up. A chosen picture waits, so that it can take the focus.
-        if matches!(action, Action::Run(_) | Action::InsertRow | Action::Show(_))
-            && !deferred::load()
-            && matches!(action, Action::Show(picture) if picture.is_close_up())
-        {
-            deferred::when_loaded(&self.host, &self.dispatch, action);
-            return false;
+        // A command may soon open a close-up.
+        if matches!(action, Action::Run(_) | Action::InsertRow) {
+            deferred::load();
         }
         let visible = !matches!(action, Action::Woke(_));
         for effect in self.state.reduce(action) {

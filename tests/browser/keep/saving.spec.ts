@@ -63,8 +63,7 @@ test("the scrubber goes back, and a fork and a Reset are both undone", async ({ 
 
 test("playgrounds are named, saved to files, opened and deleted", async ({ lab, page }) => {
   const name = "<b>Mine & yours";
-  // With the wall clock held, an idle cluster's clock stands still too.
-  await page.clock.setFixedTime(new Date("2030-01-01T10:00:00Z"));
+  await lab.holdClock("2030-01-01T10:00:00Z");
   await lab.run(insert("Filed"));
   const dialog = await playgrounds(lab);
   await dialog.getByLabel("name").fill(name);

@@ -156,8 +156,8 @@ impl Component for Inspector {
                 [&self.column, &self.picture].into_iter().filter_map(NodeRef::cast).collect();
             self.motion.play(&roots, ghosts);
         }
-        if std::mem::take(&mut self.focus_picture)
-            && let Some(picture) = self.picture.cast::<HtmlElement>()
+        if let Some(picture) = self.picture.cast::<HtmlElement>()
+            && std::mem::take(&mut self.focus_picture)
         {
             picture.focus().ok();
         }
@@ -178,7 +178,8 @@ impl Inspector {
             opener.focus().ok();
         }
         // The views of one picture share their buttons, so the focus stays on those.
-        self.focus_picture = picture.map(picture::title) != props.showing.close_up().map(picture::title);
+        self.focus_picture =
+            picture.is_some() && picture.map(picture::title) != props.showing.close_up().map(picture::title);
         props.on_show.emit(picture.unwrap_or(props.showing.base));
     }
 }
