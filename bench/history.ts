@@ -47,7 +47,11 @@ export async function history(page: Page, url: string, scale: number) {
   await page.goto(url);
   await idle();
   const script = [`sim set size_scale ${String(scale)}`, ...Array.from({ length: COMMANDS }, (_, n) => command(n))];
-  await page.getByRole("textbox", { name: "Console input" }).fill(script.join("\n"));
+  await page.getByRole("textbox", { name: "Console input" }).evaluate((editor, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  }, script.join("\n"));
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await page.getByRole("button", { name: "Skip", exact: true }).click({ force: true });
   await idle();

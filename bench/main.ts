@@ -18,9 +18,9 @@ const LOADS = 3;
 const site = await serve();
 const browser = await chromium.launch(launchOptions);
 
-/** With nothing cached. */
+/** With nothing cached, and without the copy for offline use that follows the first result. */
 async function onNewPage<T>(use: (page: Page) => Promise<T>): Promise<T> {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ serviceWorkers: "block" });
   return use(page).finally(() => page.close());
 }
 
