@@ -23,6 +23,8 @@ use log::Log;
 
 /// The log holds this many commands. Earlier ones are reached through the timeline.
 const ENTRIES_SHOWN: usize = 100;
+/// In the past of a longer history, where each move of the scrubber draws them all afresh.
+const ENTRIES_SCRUBBED: usize = 12;
 
 /// Fewer rows or commands than this are over before a progress bar could be read.
 const LONG_WORK: u64 = 50;
@@ -61,7 +63,9 @@ fn consistency_picker(current: Consistency, dispatch: &Dispatch) -> Html {
 }
 
 fn log(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
-    let (entries, more) = state.transcript.recent(state.playhead.commands, ENTRIES_SHOWN);
+    let is_scrubbed = state.playhead.in_past && state.transcript.end() as usize > ENTRIES_SHOWN;
+    let most = if is_scrubbed { ENTRIES_SCRUBBED } else { ENTRIES_SHOWN };
+    let (entries, more) = state.transcript.recent(state.playhead.commands, most);
     let followed = state.frame.as_ref().and_then(|frame| frame.table.as_ref().zip(state.watch.key.as_ref()));
     let views = entries.iter().map(|entry| {
         let source = entry.outcome.as_ref().and_then(|outcome| outcome.table.as_ref()?.source.as_ref());
@@ -76,7 +80,7 @@ fn log(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
     html! {
         <Log {newest}>
             if more {
-                <p class="muted">{ format!("Only the last {ENTRIES_SHOWN} commands are shown.") }</p>
+                <p class="muted">{ format!("Only the last {most} commands are shown.") }</p>
             }
             <>{ for views }</>
         </Log>
