@@ -127,7 +127,11 @@ impl Store {
         }
         let verb = if cause == SnapshotCause::Drop { "dropped" } else { "truncated" };
         let tag = |millis| format!("{verb}-{millis}-{}", table.name);
-        let mut millis = cx.now.millis();
+        // Many within one millisecond run ahead of the clock, so the search starts after the latest.
+        let mut own = self.folders.iter().rev().filter(|folder| folder.table.id == table.id);
+        let latest = own.find_map(|folder| folder.snapshot.as_ref().filter(|own| own.cause == cause));
+        let taken = latest.and_then(|latest| latest.tag.split('-').nth(1)?.parse::<i64>().ok());
+        let mut millis = cx.now.millis().max(taken.map_or(0, |taken| taken + 1));
         while self.find_snapshot(table.id, &tag(millis)).is_some() {
             millis += 1;
         }

@@ -82,6 +82,16 @@ fn completion_copes_with_a_cursor_that_cuts_one_token_into_several() {
 }
 
 #[test]
+fn thousands_of_truncations_end_and_each_gets_a_snapshot_of_its_own() {
+    let mut session = Session::new(Options::with_nodes(1)).unwrap();
+    let table = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+        CREATE TABLE k.t (k int PRIMARY KEY);";
+    assert!(play(&mut session, &(table.to_owned() + &"TRUNCATE k.t;".repeat(3_000))));
+    let tags: Vec<_> = session.world.nodes()[0].store.folders.iter().map(|folder| folder.name()).collect();
+    assert!(tags.len() == 3_000 && tags.is_sorted_by(|a, b| a < b));
+}
+
+#[test]
 fn console() {
     fuzz("console", 25, || {
         let scripts = scripts();
