@@ -3,7 +3,8 @@
 import type { LaunchOptions } from "@playwright/test";
 import which from "which";
 
-const onPath = ["chromium", "chromium-browser", "google-chrome"]
+/** The headless shell opens a page in about half the time. */
+const onPath = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
   .map((name) => which.sync(name, { nothrow: true }))
   .find((path) => path !== null);
 

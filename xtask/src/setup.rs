@@ -51,7 +51,8 @@ pub fn lint_components(sh: &Shell) -> Result<()> {
 /// Installs Playwright's own Chromium, unless `js/chromium.ts` will find another.
 pub fn chromium(sh: &Shell) -> Result<()> {
     let runs = |program: &str| cmd!(sh, "{program} --version").ignore_stderr().read().is_ok();
-    if sh.var("CHROMIUM").is_err() && !["chromium", "chromium-browser", "google-chrome"].into_iter().any(runs)
+    if sh.var("CHROMIUM").is_err()
+        && !["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].into_iter().any(runs)
     {
         let installed = npx(sh, "playwright").args(["install", "--only-shell", "chromium"]).run();
         installed.context("cannot install Chromium; put one on PATH, or its path in CHROMIUM")?;
