@@ -21,16 +21,22 @@ test("all that the page downloads to open fits the budget, gzipped", async ({ pa
   expect(files).not.toContain("worker-rest.wasm");
 });
 
-test("if the engine's second half cannot load, the page says so and loses nothing", async ({ page, context }) => {
-  const lab = new Playground(page);
-  await lab.open();
-  await context.route("**/worker-rest.wasm", (route) => route.fulfill({ status: 503 }));
-  await lab.button("Insert a row").click();
-  await lab.skip();
-  await lab.run("DESCRIBE KEYSPACES");
-  await expect(page.getByRole("alert")).toContainText("A part of Ringlab did not load");
+for (const [outage, times, advice] of [
+  ["once", 1, "A part of Ringlab did not load"],
+  ["at all", undefined, "Reload the page"],
+] as const) {
+  test(`if the engine's second half fails to load ${outage}, the page says so and loses nothing`, async ({ page, context }) => {
+    const lab = new Playground(page);
+    await lab.open();
+    await context.route("**/worker-rest.wasm", (route) => route.fulfill({ status: 503 }), { times });
+    await lab.button("Insert a row").click();
+    await lab.skip();
+    await lab.run("DESCRIBE KEYSPACES");
+    await expect(page.getByRole("alert")).toContainText(advice);
 
-  await context.unrouteAll();
-  await lab.run("SELECT JSON count(*) FROM users;");
-  await expect(lab.last).toContainText('{"count": 13}');
-});
+    await context.unrouteAll();
+    if (times === undefined) await lab.open();
+    await lab.run("SELECT JSON count(*) FROM users;");
+    await expect(lab.last).toContainText('{"count": 13}');
+  });
+}
