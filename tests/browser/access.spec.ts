@@ -16,7 +16,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await lab.run("nodetool status\nSELECT * FROM users LIMIT 2; SELECT nmae FROM users;");
     expect(await violations(page)).toEqual([]);
 
-    await lab.submit("DELETE FROM users WHERE name = 'Jürgen';");
+    await lab.begin("DELETE FROM users WHERE name = 'Jürgen';");
     await lab.stepUntil(page.getByRole("button", { name: /^Drop the delete/ }));
     expect(await violations(page)).toEqual([]);
 
@@ -51,6 +51,7 @@ test("the keyboard alone selects a node and stops it", async ({ lab, page }) => 
 
 test("with reduced motion nothing moves, and every fact is still drawn", async ({ lab, page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
+  await lab.pause();
   await lab.button("Insert a row").click();
   await lab.stepUntil(page.getByRole("button", { name: /^Drop the write/ }));
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);

@@ -41,7 +41,7 @@ test("too few replicas is an error, drawn against the consistency level", async 
   await lab.run("sim stop node3");
   await page.getByLabel("Consistency level").selectOption("ALL");
   await expect(lab.last).toContainText("CONSISTENCY ALL");
-  await lab.submit("SELECT * FROM users WHERE name = 'Jürgen';");
+  await lab.begin("SELECT * FROM users WHERE name = 'Jürgen';");
   await lab.stepUntil(page.locator(".tally[data-state=failed]"));
   await expect(page.locator(".tally")).toContainText("ALL needs 3, only 2 up");
   await lab.skip();
@@ -60,7 +60,7 @@ test("selecting a result row lights up its copies", async ({ lab, page }) => {
 test("what the user types stays text", async ({ lab, page }) => {
   const markup = "<b class=typed>x</b>&amp;";
   await lab.run(`CREATE TABLE notes ("${markup}" text PRIMARY KEY); INSERT INTO notes ("${markup}") VALUES ('${markup}');`);
-  await lab.submit(`SELECT * FROM notes WHERE "${markup}" = '${markup}';`);
+  await lab.begin(`SELECT * FROM notes WHERE "${markup}" = '${markup}';`);
   await lab.stepUntil(page.locator(".token"));
   await expect(page.locator(".token-whole .token-call")).toContainText("<b class=");
   await expect(page.locator(".typed")).toHaveCount(0);

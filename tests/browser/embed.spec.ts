@@ -7,6 +7,7 @@ import { test as base, expect, type Locator } from "@playwright/test";
 
 import type { RinglabPlayground } from "../../www/js/ringlab.ts";
 import { hostFolder, type StaticHost } from "./host.ts";
+import { drawn } from "./playground.ts";
 
 const HOSTILE_CSS = `
   html { font-size: 7px }
@@ -59,7 +60,10 @@ function run(element: Locator, text: string) {
 }
 
 async function press(element: Locator, ...buttons: string[]): Promise<void> {
-  for (const name of buttons) await element.getByRole("button", { name, exact: true }).click({ force: true });
+  for (const name of buttons) {
+    await element.getByRole("button", { name, exact: true }).click({ force: true });
+    await drawn(element.page());
+  }
   await idle(element);
 }
 

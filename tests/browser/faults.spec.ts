@@ -37,7 +37,7 @@ test("a node is cut off, hints wait for it, and healing delivers them", async ({
   await lab.button("Heal the network").click();
   await lab.skip();
   await expect(page.locator(".split")).toHaveCount(0);
-  await lab.submit("sim wait 1m");
+  await lab.begin("sim wait 1m");
   await lab.stepUntil(page.getByRole("button", { name: "Drop the hint from node2 to node5" }));
   await expect(lab.roleOf("node2")).toContainText("delivers 1 hint");
   await lab.skip();
@@ -49,7 +49,7 @@ test("a repair's Merkle trees lead to the leaf that differs", async ({ lab, page
     sim stop node5
     UPDATE users SET city = 'Rome' WHERE name = 'Leon';
     sim start node5`);
-  await lab.submit("nodetool -h node5 repair -pr -full demo");
+  await lab.begin("nodetool -h node5 repair -pr -full demo");
   await lab.stepUntil(page.locator(".hash.differs"));
   await expect(page.locator(".tree[data-node=node5]")).toHaveCount(1);
   await expect(page.locator(".leaf.differs")).toHaveCount(1);

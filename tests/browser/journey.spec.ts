@@ -17,7 +17,7 @@ test("a tombstone is purged after eleven days, while a snapshot keeps the old fi
   await lab.run(names.map((name) => `INSERT INTO pets (name, kind) VALUES ('${name}', 'dog');`).join("\n"));
   await expect(page.locator(".partition")).toHaveCount(names.length);
 
-  await lab.submit("DELETE FROM pets WHERE name = 'Rex';");
+  await lab.begin("DELETE FROM pets WHERE name = 'Rex';");
   await lab.stepUntil(page.locator(".role", { hasText: "replica 3" }));
   const [replica = ""] = await lab.replicas();
   await lab.skip();
@@ -49,8 +49,7 @@ test("a tombstone is purged after eleven days, while a snapshot keeps the old fi
 
 test("an insert travels from key to token to replicas, with a sentence for each step", async ({ lab, page }) => {
   await expect(page.locator(".ring-picture .node")).toHaveCount(6);
-  await lab.button("Pause").click();
-  await lab.submit("INSERT INTO users (name) VALUES ('Jürgen');");
+  await lab.begin("INSERT INTO users (name) VALUES ('Jürgen');");
 
   await lab.stepUntil(page.locator(".token"));
   await expect(page.locator(".token-whole .token-value")).toHaveText("-4493672690435502724");

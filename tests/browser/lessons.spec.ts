@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 
+import { saved } from "./keep/helpers.ts";
 import { expect, type Playground, test } from "./playground.ts";
 
 const TITLES = readFileSync("lessons/index.txt", "utf8").split("\n").flatMap((line) => line.split(" | ").slice(1, 2));
@@ -163,6 +164,7 @@ test("a draft of the history opens as a lesson, also from an address", async ({ 
   const draft = readFileSync(await download.path(), "utf8");
   expect(draft).toContain("```cql\nSELECT city FROM users WHERE name = 'Mia';\n```");
 
+  await saved(lab);
   await page.route("**/teacher/draft.md", (route) => route.fulfill({ body: draft }));
   await lab.open("./?lesson=teacher/draft.md");
   await expect(panel(page)).toContainText("My lesson");

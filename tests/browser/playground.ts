@@ -2,6 +2,11 @@
 
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
+/** After a long change Yew rests on a timer, and draws what a click has done only when that rings. */
+export async function drawn(page: Page): Promise<void> {
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+}
+
 export class Playground {
   readonly page: Page;
   readonly input: Locator;
@@ -55,6 +60,17 @@ export class Playground {
     await this.button("Run").click();
   }
 
+  async pause(): Promise<void> {
+    await drawn(this.page);
+    if (await this.button("Pause").isVisible()) await this.button("Pause").click();
+  }
+
+  /** Starts a command, and stays at its first step however long the test takes to look. */
+  async begin(text: string): Promise<void> {
+    await this.pause();
+    await this.submit(text);
+  }
+
   /** Runs a command, skipping its animation. */
   async run(text: string): Promise<void> {
     await this.submit(text);
@@ -62,6 +78,7 @@ export class Playground {
   }
 
   async skip(): Promise<void> {
+    await drawn(this.page);
     // The button goes grey if the command ends first, and then a click does nothing.
     await this.button("Skip").click({ force: true });
     await this.idle();
@@ -69,6 +86,7 @@ export class Playground {
 
   /** Waits until nothing is running or waiting. */
   async idle(): Promise<void> {
+    await drawn(this.page);
     await expect(this.page.locator(".ringlab")).toHaveAttribute("data-busy", "false", { timeout: 45_000 });
   }
 
@@ -84,6 +102,7 @@ export class Playground {
 
   /** Waits until the engine has answered all that was asked, though a command may be paused. */
   async answered(): Promise<void> {
+    await drawn(this.page);
     await expect(this.page.locator(".ringlab")).toHaveAttribute("data-waiting", "false");
   }
 

@@ -18,6 +18,7 @@ test("the designer makes two datacenters of vnodes, each a ring", async ({ lab, 
 
   await lab.button("Create a table").click();
   await lab.skip();
+  await lab.pause();
   await lab.button("Insert a row").click();
   await lab.stepUntil(page.locator(".hop"));
   await expect(page.locator(".token-pin")).toHaveCount(2);
@@ -28,7 +29,7 @@ test("the walk says why it skips a node", async ({ lab, page }) => {
   await lab.run(`sim cluster --nodes 4 --racks 3 --partitioner toy
     CREATE KEYSPACE k WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 3};
     CREATE TABLE k.t (id int PRIMARY KEY);`);
-  await lab.submit("INSERT INTO k.t (id) VALUES (90);");
+  await lab.begin("INSERT INTO k.t (id) VALUES (90);");
   await lab.stepUntil(page.locator(".hop"));
   expect(await lab.replicas()).toEqual(["node4", "node2", "node3"]);
   await expect(lab.roleOf("node1")).toContainText("rack1 has a copy");
@@ -52,7 +53,7 @@ test("a thousand rows become a density", async ({ lab, page }) => {
 });
 
 test("ranges move to a node that joins, and from one that leaves", async ({ lab, page }) => {
-  await lab.submit("sim add");
+  await lab.begin("sim add");
   await lab.stepUntil(page.locator(".pending[data-owner=node7]"));
   await expect(lab.roleOf("node7")).toContainText("joining");
   await lab.stepUntil(page.locator(".stream[data-to=node7]"));

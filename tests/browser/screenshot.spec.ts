@@ -15,7 +15,7 @@ test("a delete at QUORUM, paused with a replica down", async ({ lab, page }, tes
     sim coordinator node3
     sim stop node6`);
   await lab.node("node5").click();
-  await lab.submit("DELETE FROM users WHERE name = 'Leon';");
+  await lab.begin("DELETE FROM users WHERE name = 'Leon';");
   await lab.stepUntil(page.getByRole("button", { name: /^Drop the ack/ }));
   await expect(lab.roleOf("node3")).toContainText("coordinator");
   await page.mouse.move(0, 0);

@@ -7,8 +7,7 @@ const INSERT = "INSERT INTO users (name) VALUES ('Jürgen');";
 /** Pauses a write at ALL while it is on its way to node4. */
 async function pauseInFlight(lab: Playground) {
   await lab.run("sim coordinator node1\nCONSISTENCY ALL");
-  await lab.button("Pause").click();
-  await lab.submit(INSERT);
+  await lab.begin(INSERT);
   const message = lab.button("Drop the write from node1 to node4");
   await lab.stepUntil(message);
   return { message, insert: lab.log.locator(".entry", { hasText: "Jürgen" }) };
@@ -87,8 +86,10 @@ test("a command in the past replaces the future", async ({ lab, page }) => {
 });
 
 test("a TTL runs out in real time", async ({ lab, page }) => {
-  await lab.run("INSERT INTO users (name) VALUES ('Mayfly') USING TTL 3;");
+  await lab.pause();
+  await lab.run("INSERT INTO users (name) VALUES ('Mayfly') USING TTL 2;");
   await expect(page.locator(".partition[data-key=Mayfly]")).not.toHaveClass(/dead/);
+  await lab.button("Play").click();
   await expect(page.locator(".partition[data-key=Mayfly]")).toHaveClass(/dead/);
 });
 
@@ -106,8 +107,7 @@ test("long work shows its progress, lets you type, and can be cancelled", async 
 
 test("after the engine crashes, a new one has all but the fatal command", async ({ lab, page }) => {
   await lab.run("INSERT INTO users (name) VALUES ('Kept');");
-  await lab.button("Pause").click();
-  await lab.submit("INSERT INTO users (name) VALUES ('Fatal');");
+  await lab.begin("INSERT INTO users (name) VALUES ('Fatal');");
   await lab.stepUntil(page.locator(".hop"));
   await page.workers()[0]?.evaluate(() => {
     self.onmessage = () => self.postMessage({ crash: "a staged panic" });

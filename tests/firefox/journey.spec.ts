@@ -23,10 +23,9 @@ const idle = () => expect.poll(() => page.$(">>> .ringlab[data-busy=false]")).no
 const textOf = (selector: string) => page.$eval(`>>> ${selector}`, (element) => element.textContent);
 
 async function press(name: string): Promise<void> {
-  const buttons = await page.$$(">>> button");
-  const names = await page.$$eval(">>> button", (all) => all.map((button) => button.textContent.trim()));
-  await buttons[names.indexOf(name)]?.click();
-  expect(names).toContain(name);
+  await page.click(`::-p-xpath(//button[normalize-space()="${name}"])`);
+  // Yew may be resting on a timer.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
 }
 
 async function run(text: string): Promise<void> {

@@ -31,6 +31,8 @@ export class Editor {
   /** The history entry on show; `#history.length` is the draft. */
   #recalled = 0;
   #draft = "";
+  /** Where the text ended and the cursor stood at each Enter that the engine has yet to judge, oldest first. */
+  #presses: [end: number, cursor: number][] = [];
 
   /** A tutorial's `command` stays after it is run, for the reader to change and run again. */
   constructor(parent: Element, hooks: EditorHooks, command: string) {
@@ -59,6 +61,9 @@ export class Editor {
         ]),
         placeholder("Type CQL, nodetool or HELP"),
         EditorView.lineWrapping,
+        EditorView.updateListener.of(({ changes }) => {
+          this.#presses = this.#presses.map(([end, cursor]) => [changes.mapPos(end), changes.mapPos(cursor)]);
+        }),
         EditorView.decorations.compute(["doc"], ({ doc }) => this.#highlight(doc.sliceString(0, HIGHLIGHT_LIMIT))),
         EditorView.contentAttributes.of({ "aria-label": "Console input", tabindex: "0" }),
       ],
@@ -87,18 +92,26 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  /** The engine may be slow to answer, so whatever is typed meanwhile is kept. */
+  /** The engine may be slow to answer, so whatever is typed meanwhile is kept, and each Enter waits its turn. */
   #enter(): boolean {
-    const text = this.#text;
-    const cursor = this.#view.state.selection.main.head;
-    void this.#hooks.isRunnable(text).then((runnable) => {
-      if (!this.#text.startsWith(text)) return;
-      if (runnable) return this.#submit(text);
-      const changes = this.#view.state.changes({ from: cursor, insert: "\n" });
-      const selection = this.#view.state.selection.map(changes, 1);
-      this.#view.dispatch({ changes, selection, scrollIntoView: true });
-    });
+    const { doc, selection } = this.#view.state;
+    if (this.#presses.push([doc.length, selection.main.head]) === 1) void this.#judge();
     return true;
+  }
+
+  async #judge(): Promise<void> {
+    for (; this.#presses[0]; this.#presses.shift()) {
+      const text = this.#text.slice(0, this.#presses[0][0]);
+      const runnable = await this.#hooks.isRunnable(text);
+      if (!this.#text.startsWith(text)) continue;
+      if (runnable) this.#submit(text);
+      else this.#breakLine(this.#presses[0][1]);
+    }
+  }
+
+  #breakLine(from: number): void {
+    const changes = this.#view.state.changes({ from, insert: "\n" });
+    this.#view.dispatch({ changes, selection: this.#view.state.selection.map(changes, 1), scrollIntoView: true });
   }
 
   #submit(text: string): void {

@@ -13,10 +13,17 @@ use crate::host::Host;
 use crate::state::{Action, Keep};
 use crate::widgets::Dispatch;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Code {
+    Unasked,
+    Loading,
+    Loaded,
+    Failed,
+}
+
 thread_local! {
     /// A quick build is not split.
-    static LOADED: Cell<bool> = const { Cell::new(cfg!(debug_assertions)) };
-    static LOADING: Cell<bool> = const { Cell::new(false) };
+    static CODE: Cell<Code> = const { Cell::new(if cfg!(debug_assertions) { Code::Loaded } else { Code::Unasked }) };
     /// The playgrounds to draw again when the code has come.
     static WAITING: RefCell<Vec<(Host, Dispatch)>> = const { RefCell::new(Vec::new()) };
 }
@@ -32,25 +39,31 @@ fn draw(view: impl FnOnce() -> Html) -> Html {
 }
 
 pub fn redraw_when_loaded(host: &Host, dispatch: &Dispatch) {
-    if !LOADED.get() {
+    if CODE.get() != Code::Loaded {
         WAITING.with_borrow_mut(|waiting| waiting.push((host.clone(), dispatch.clone())));
     }
 }
 
+pub fn is_loading() -> bool {
+    CODE.get() == Code::Loading
+}
+
 /// Returns whether the code is there, and asks for it if not.
 pub fn load() -> bool {
-    if let Some((host, dispatch)) = WAITING.with_borrow(|waiting| waiting.last().cloned())
-        && !LOADING.replace(true)
+    if CODE.get() == Code::Unasked
+        && let Some((host, dispatch)) = WAITING.with_borrow(|waiting| waiting.last().cloned())
     {
+        CODE.set(Code::Loading);
         wasm_bindgen_futures::spawn_local(async move {
             if JsFuture::from(host.load_rest()).await.is_ok() {
-                LOADED.set(true);
+                CODE.set(Code::Loaded);
                 WAITING.take().into_iter().for_each(|(_, dispatch)| dispatch.send(Action::Redraw));
             } else {
+                CODE.set(Code::Failed);
                 let trouble = "A part of Ringlab did not load. Check the connection, and reload the page.";
                 dispatch.send(Action::Keep(Keep::Failed(trouble.to_owned())));
             }
         });
     }
-    LOADED.get()
+    CODE.get() == Code::Loaded
 }

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::console::EditorSlot;
-use crate::deferred::deferred;
+use crate::deferred::{deferred, is_loading};
 use crate::host::Host;
 use crate::inspector::Inspector;
 use crate::runtime::Runtime;
@@ -38,15 +38,14 @@ impl Window {
         let Self { dispatch, root, editor, overlay } = self;
         let Frame { header, showing, embedded_as, has_dialogs } = frame;
         let step = state.playing.as_ref().map(|playing| format!("--step:{}ms", playing.millis));
-        let busy = state.frame.is_none() || state.is_busy();
-        html! {
-            <div class="ringlab" ref={root} style={step} data-busy={busy.to_string()} data-view={embedded_as}
-                data-waiting={state.is_waiting().to_string()} data-present={keep::present_mode(state)}>
+        // Drawing these may start a download, which is then waited for.
+        let parts = html! {
+            <>
                 <div class="layout">
                     { header }
                     { keep::presenter(state, dispatch, root) }
                     <div class="panes" role={embedded_as.is_none().then_some("main")} data-base={showing.base.name()}>
-                        if state.course.sitting.is_some() { { deferred(|| lesson::view(state, dispatch, editor).unwrap_or_default()) } }
+                        if let Some(sitting) = &state.course.sitting { { deferred(|| lesson::view(sitting, state, dispatch, editor)) } }
                         { console::view(state, dispatch, editor) }
                         { stage::view(state, showing.of_cluster(), dispatch, overlay) }
                         <section class="side" aria-label="Inside a node">{ self.inspector(state, showing) }</section>
@@ -55,9 +54,16 @@ impl Window {
                     { controls::view(state, dispatch) }
                 </div>
                 if has_dialogs {
-                    if state.course.index_open { { deferred(|| lesson::index(state, dispatch).unwrap_or_default()) } }
+                    if state.course.index_open { { deferred(|| lesson::index(state, dispatch)) } }
                     if state.keeping.panel.is_some() { { deferred(|| keep::dialog(state, dispatch, host, root)) } }
                 }
+            </>
+        };
+        let waiting = state.frame.is_none() || state.is_waiting() || is_loading();
+        html! {
+            <div class="ringlab" ref={root} style={step} data-view={embedded_as} data-present={keep::present_mode(state)}
+                data-waiting={waiting.to_string()} data-busy={(waiting || state.is_busy()).to_string()}>
+                { parts }
             </div>
         }
     }

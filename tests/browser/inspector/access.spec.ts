@@ -66,7 +66,7 @@ test("the keyboard opens a picture, and Escape returns to where it was", async (
 test("with reduced motion a merge stands still, and keeps every fact", async ({ lab, page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await startCluster(lab, 1, `${PETS} ${insertPets("dog", "Tom")} nodetool flush\n${insertPets("cat", "Tom")} nodetool flush`);
-  await lab.button("Pause").click();
+  await lab.pause();
   await lab.button("Compact").click();
   await lab.stepUntil(picture(lab).locator(".merge-loser"));
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);

@@ -7,10 +7,10 @@ test("a write travels through the commit log and the memtable into a file", asyn
   const [log, memtable, files] = [page.getByTestId("commit-log"), page.getByTestId("memtable"), page.getByTestId("sstables")];
   const rex = ".chip[data-key=Rex]";
   await startCluster(lab, 1, PETS);
-  await lab.speed("¼×");
-  await lab.button("Pause").click();
+  // Each animation stays at its start.
+  await (await page.context().newCDPSession(page)).send("Animation.setPlaybackRate", { playbackRate: 0 });
 
-  await lab.submit(insertPets("dog", "Rex"));
+  await lab.begin(insertPets("dog", "Rex"));
   await lab.stepUntil(memtable.locator(rex));
   await expect(log.locator(rex)).toBeVisible();
   const places = async (chip: typeof log) => chip.evaluate((element) => element.getBoundingClientRect().top);

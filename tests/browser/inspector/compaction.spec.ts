@@ -10,7 +10,7 @@ test("a compaction shows its inputs and why, then each cell's fate, then the swa
     ${insertPets("fish", "Nemo")}`);
   const merge = picture(lab);
   const row = (key: string) => merge.locator(`.merge-row[data-key=${key}]`);
-  await lab.button("Pause").click();
+  await lab.pause();
   await lab.button("Flush").click();
 
   await lab.stepUntil(merge.locator("[aria-current]", { hasText: "Choose files" }));

@@ -7,8 +7,7 @@ test("a read says why it opened or skipped each file", async ({ lab, page }) => 
   await startCluster(lab, 1, `${PETS} ${insertPets("dog", "Rex")} nodetool flush
     ${insertPets("cat", "Rex")} nodetool flush
     ${insertPets("cat", "Tom", "Kit", "Bo", "Ace", "Pip", "Max", "Sky", "Jet", "Fay", "Gus")} nodetool flush`);
-  await lab.button("Pause").click();
-  await lab.submit("SELECT kind FROM pets WHERE name = 'Rex';");
+  await lab.begin("SELECT kind FROM pets WHERE name = 'Rex';");
   await lab.stepUntil(page.locator(".file-verdict"));
   await expect(page.locator(".sstable[data-file=nb-3]")).toContainText("Skipped: its Bloom filter says no");
   await lab.skip();

@@ -11,7 +11,7 @@ test("a snapshot is free at first, costs after a compaction, and gives the space
   await startCluster(lab, 1, TWO_FILES);
   const links = picture(lab);
   const held = async () => Number(await links.getByTestId("disk").getAttribute("data-snapshot-only"));
-  await lab.button("Pause").click();
+  await lab.pause();
   await lab.button("Snapshot").click();
   await lab.stepUntil(links.locator(".directory[data-tag=snap1]"));
   await expect(links.locator(".inode[data-names='2']")).toHaveCount(2);

@@ -45,8 +45,7 @@ test("a tombstone counts down, is blocked by an older file, and goes when both a
 
 test("a clock jump opens the countdown, and the next request brings the ring back", async ({ lab, page }) => {
   await startCluster(lab, 1, `${PETS} DELETE FROM pets WHERE name = 'Rex';`);
-  await lab.button("Pause").click();
-  await lab.submit("sim wait 3d");
+  await lab.begin("sim wait 3d");
   await lab.stepUntil(picture(lab).locator(".grave", { hasText: "gc_grace ends in 7 days" }));
   await lab.submit(insertPets("cat", "Tom"));
   await expect(picture(lab)).toHaveCount(0);

@@ -49,8 +49,7 @@ export async function download(button: Locator): Promise<{ name: string; buffer:
 
 /** Leaves a write paused on its way to the replicas, and gives the step's sentence. */
 export async function pauseInFlight(lab: Playground): Promise<string> {
-  await lab.button("Pause").click();
-  await lab.submit(insert("Jürgen"));
+  await lab.begin(insert("Jürgen"));
   await lab.stepUntil(lab.page.getByRole("button", { name: /^Drop the write/ }));
   return lab.caption.innerText();
 }

@@ -42,6 +42,7 @@ test("the scrubber goes back, and a fork and a Reset are both undone", async ({ 
   const last = Number(await scrubber.getAttribute("max"));
   await scrubber.fill(String(last - 150));
   await expect(lab.last).toContainText(/'One'.*paused/s);
+  await lab.answered();
   const sentence = await lab.caption.innerText();
   await scrubber.press("ArrowRight");
   await expect(lab.caption).not.toHaveText(sentence);
@@ -104,6 +105,7 @@ test("a cut, altered, newer or oversized file is refused, and the work stays", a
     await (await playgrounds(lab)).getByLabel("Open a file").setInputFiles(bad ? { ...file, buffer: Buffer.from(bad) } : huge);
     await expect(page.getByRole("alert")).toContainText(words);
   }
+  await saved(lab);
   await page.reload();
   await expect(lab.last).toContainText("Safe");
 });

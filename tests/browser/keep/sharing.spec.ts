@@ -91,6 +91,7 @@ test("Present mode steps with a clicker, and shows the room a QR code", async ({
   const size = () => lab.caption.evaluate((caption) => parseFloat(getComputedStyle(caption).fontSize));
   const small = await size();
   await lab.button("Present").click();
+  await expect(page.getByRole("region", { name: "Presenting" })).toBeFocused();
   await expect(lab.log).toBeHidden();
   expect(await size()).toBeGreaterThan(small * 1.5);
   await page.keyboard.press("PageDown");

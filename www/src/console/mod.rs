@@ -35,20 +35,21 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
         <section class={classes!("card", "console", state.wide_console.then_some("wide"))} aria-label="Console">
             <div class="card-head">
                 <h2 class="card-title">{ "Console" }</h2>
-                { frame.map(|frame| consistency_picker(frame.cluster.consistency, dispatch)) }
+                if let Some(frame) = frame { { consistency_picker(frame.cluster.consistency, dispatch) } }
                 <button type="button" class="button square widen" aria-label="Widen the console" title="Widen the console"
                     aria-pressed={state.wide_console.to_string()} onclick={dispatch.click(Action::ToggleWide)}>
                     { icon(icon::WIDEN) }
                 </button>
             </div>
             { log(state, dispatch, editor) }
-            { state.notice.as_deref().map(|notice| notice_box(notice, dispatch)) }
-            { progress(&state.playhead, dispatch) }
-            { past(state, dispatch) }
-            if let Some(frame) = state.frame.clone() {
-                <Files host={editor.host.clone()} dispatch={dispatch.clone()} {frame} />
+            // A bare `Option` would shift its siblings, and Yew would make them anew, without their focus.
+            if let Some(notice) = &state.notice { { notice_box(notice, dispatch) } }
+            { progress(&state.playhead, dispatch).unwrap_or_default() }
+            { past(state, dispatch).unwrap_or_default() }
+            if let Some(frame) = &state.frame {
+                <Files host={editor.host.clone()} dispatch={dispatch.clone()} frame={frame.clone()} />
+                { shortcuts(frame, dispatch) }
             }
-            { frame.map(|frame| shortcuts(frame, dispatch)) }
             <Input slot={editor.clone()} dispatch={dispatch.clone()} />
         </section>
     }

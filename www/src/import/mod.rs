@@ -179,7 +179,9 @@ impl Component for Files {
                 if self.dragging {
                     <p class="drop-here">{ icon(CLIP) }{ "Drop scripts and CSV files anywhere" }</p>
                 }
-                { self.import.as_ref().map(|import| deferred(|| dialog::view(import, &context.props().frame.cluster, &send))) }
+                if let Some(import) = &self.import {
+                    { deferred(|| dialog::view(import, &context.props().frame.cluster, &send)) }
+                }
             </div>
         }
     }

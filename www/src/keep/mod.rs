@@ -63,7 +63,7 @@ pub fn presenter(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
     if state.keeping.presenting { present::view(state, dispatch, root) } else { Html::default() }
 }
 
-/// The dialog that is open, if any. An `Option` would shift its siblings, and Yew would draw them anew.
+/// The dialog that is open, if any.
 pub fn dialog(state: &State, dispatch: &Dispatch, host: &Host, root: &NodeRef) -> Html {
     let Some(panel) = state.keeping.panel else { return Html::default() };
     let (title, class, body) = match panel {

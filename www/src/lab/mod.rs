@@ -123,7 +123,7 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Html {
                     { choice("In the cluster", !lab.typing, LabAction::Typing(false), dispatch) }
                     { choice("Type or paste", lab.typing, LabAction::Typing(true), dispatch) }
                 </div>
-                { desk.as_ref().map(table_picker) }
+                if let Some(desk) = &desk { { table_picker(desk) } }
                 { button("button small lab-close", Some(icon::CROSS), "Back to the ring",
                     Some(close(dispatch))) }
             </header>

@@ -29,7 +29,7 @@ pub fn view(desk: &Desk) -> Html {
             </div>
             <div class="lab-stack">
                 <div role="status" class="lab-alert">{ sheet.estimate.as_ref().err().map(|(_, own)| mistake(own)) }</div>
-                { sheet.estimate.as_ref().ok().map(|estimate| results(estimate, desk)) }
+                if let Ok(estimate) = &sheet.estimate { { results(estimate, desk) } }
             </div>
         </div>
     }

@@ -13,10 +13,10 @@ use crate::widgets::{Dispatch, button, shortened};
 /// The engine refuses a longer lesson, and needs no more than this to tell.
 const MOST_BYTES_READ: i32 = (1 << 20) + 1;
 
-pub fn view(state: &State, dispatch: &Dispatch) -> Option<Html> {
-    let course = Some(&state.course).filter(|course| course.index_open)?;
+pub fn view(state: &State, dispatch: &Dispatch) -> Html {
+    let course = &state.course;
     let close = dispatch.0.reform(|()| Action::Study(Study::Index(false)));
-    Some(html! {
+    html! {
         <Modal title="Lessons" class="course-dialog" {close}>
             <div class="course">
                 { course.trouble.as_ref().map(|(source, faults)| trouble(source, faults)) }
@@ -30,7 +30,7 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Option<Html> {
                 { own(dispatch) }
             </div>
         </Modal>
-    })
+    }
 }
 
 fn trouble(source: &str, faults: &[Fault]) -> Html {

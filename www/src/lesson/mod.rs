@@ -31,8 +31,7 @@ pub fn opener(dispatch: &Dispatch) -> Html {
     button("button open-lessons", Some(BOOK), "Lessons", click(dispatch, Study::Index(true)))
 }
 
-pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Option<Html> {
-    let sitting = state.course.sitting.as_ref()?;
+pub fn view(sitting: &Sitting, state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
     let (step, steps) = (sitting.step, sitting.lesson.steps.len());
     let is_ready = matches!(sitting.phase, Phase::Reading | Phase::Leaving);
     let revealed = if is_ready { sitting.revealed().len() } else { 0 };
@@ -43,7 +42,7 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Option<H
         hints: sitting.visit().hints + usize::from(sitting.visit().solution_shown),
     };
     let scene = parts::Scene { state, sitting, dispatch, editor };
-    Some(html! {
+    html! {
         <section class="card lesson" aria-label="Lesson">
             <div class="card-head">
                 <h2 class="card-title">{ &sitting.lesson.title }</h2>
@@ -70,10 +69,10 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Option<H
                     { working("Preparing the cluster", state) }
                 }
             </Body>
-            { parts::help(sitting, dispatch).filter(|_| is_ready) }
+            if is_ready { { parts::help(sitting, dispatch) } }
             { foot(state, sitting, dispatch) }
         </section>
-    })
+    }
 }
 
 /// The lesson has the place of the node's column, so the stage shows either that or the ring.

@@ -57,17 +57,19 @@ fn node_view(scene: &Scene, node: &NodeView) -> Html {
     let font_size = (radius * 1.72 / text_width(&name, 1.0)).min(15.0).min(radius * 1.1);
     let shape = html! {
         <>
-            { has_copy.then(|| circle("node-glow", radius + 12.0)) }
+            if has_copy { { circle("node-glow", radius + 12.0) } }
             { circle("node-ring", radius + (radius * 0.3).min(6.0)) }
             <g>{ ripple(scene, Party::Node(id), radius) }</g>
-            { activity.filter(|activity| activity.lasting).map(|_| circle("node-work", radius + 11.0)) }
+            if activity.is_some_and(|activity| activity.lasting) { { circle("node-work", radius + 11.0) } }
             { circle("node-disc", radius) }
             if radius >= 7.0 {
                 <text class="node-name" style={format!("font-size:{}px", Units(font_size))}>{ name }</text>
             }
-            { (scene.layout.rings[seat.ring].racks > 1 && radius >= 16.0).then(|| rack(&node.rack, radius)) }
-            { split::side(scene.cluster, node).filter(|_| radius >= 16.0).map(|side| side_badge(&side, radius)) }
-            { activity.map(|activity| badge(activity.picture, point(radius, -radius) * 0.78)) }
+            if radius >= 16.0 {
+                { (scene.layout.rings[seat.ring].racks > 1).then(|| rack(&node.rack, radius)) }
+                { split::side(scene.cluster, node).map(|side| side_badge(&side, radius)) }
+            }
+            if let Some(activity) = activity { { badge(activity.picture, point(radius, -radius) * 0.78) } }
         </>
     };
     // Pressing the pinned node again lets the inspector follow the action.

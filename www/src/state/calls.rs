@@ -27,6 +27,12 @@ pub(super) struct Calls {
     pub results: Vec<String>,
 }
 
+impl Calls {
+    pub fn is_setting_up(&self) -> bool {
+        self.waiting.iter().chain(&self.current).any(|call| matches!(call, Call::Empty | Call::Setup(_)))
+    }
+}
+
 impl State {
     /// Runs after every action.
     pub(super) fn serve_calls(&mut self) {
@@ -50,7 +56,7 @@ impl State {
         self.notice.take_if(|notice| !matches!(**notice, Notice::Failed(_)));
         match &call {
             Call::Empty => return self.open(Held::named("Playground".to_owned()), Request::OpenEmpty),
-            Call::Play(text) => return self.queue.push_back(Request::Submit(text.clone())),
+            Call::Play(text) => return self.play(Request::Submit(text.clone())),
             Call::Setup(text) => self.queue.push_back(Request::Submit(text.clone())),
             Call::Script(text) => self.queue.push_back(Request::Call(text.clone())),
         }

@@ -5,6 +5,7 @@
 
 mod calls;
 mod course;
+mod early;
 mod keep;
 mod lab;
 mod library;
@@ -124,6 +125,8 @@ pub struct State {
     pub course: Course,
     pub lab: Lab,
     calls: Calls,
+    /// The actions that wait for a playground to open.
+    early: Vec<Action>,
     queue: VecDeque<Request>,
     /// The request that the engine is working on.
     asked: Option<Request>,
@@ -133,15 +136,28 @@ pub struct State {
 
 impl State {
     pub fn reduce(&mut self, action: Action) -> Vec<Effect> {
+        self.apply(action);
+        self.study_on();
+        self.serve_calls();
+        for action in std::mem::take(&mut self.early) {
+            self.apply(action);
+        }
+        self.send_next();
+        self.save();
+        std::mem::take(&mut self.effects)
+    }
+
+    fn apply(&mut self, action: Action) {
         match action {
+            _ if self.is_too_early_for(&action) => self.early.push(action),
             Action::Open(start) => self.open_demo(start),
             Action::OpenLink(link) => self.open_link(link),
             Action::Call(call) => self.calls.waiting.push_back(call),
             Action::Keep(action) => self.keep(action),
             Action::Study(action) => self.study(action),
             Action::Lab(action) => self.lab.reduce(action),
-            Action::Run(text) => self.queue.push_back(Request::Submit(text)),
-            Action::InsertRow => self.queue.push_back(Request::SuggestInsert),
+            Action::Run(text) => self.play(Request::Submit(text)),
+            Action::InsertRow => self.play(Request::SuggestInsert),
             Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
             Action::Cancel => {
                 self.queue.push_back(Request::Cancel);
@@ -183,11 +199,6 @@ impl State {
             Action::Replied(reply) => Rc::into_inner(reply).into_iter().for_each(|reply| self.receive(reply)),
             Action::Crashed(message) => self.recover(message),
         }
-        self.study_on();
-        self.serve_calls();
-        self.send_next();
-        self.save();
-        std::mem::take(&mut self.effects)
     }
 
     /// Whether a command is running or waiting, or the playhead is on its way somewhere.
@@ -243,6 +254,14 @@ impl State {
         self.set_watch(watch);
     }
 
+    /// Asks for a command that is to be watched, even if the one before it is being skipped.
+    fn play(&mut self, request: Request) {
+        self.queue.push_back(request);
+        if self.player.is_skipping() {
+            self.player.wish(Wish::Hurry);
+        }
+    }
+
     fn travel(&mut self, request: Request, paused: bool) {
         self.queue.push_back(request);
         self.player.paused = paused;
@@ -250,19 +269,15 @@ impl State {
     }
 
     fn send_next(&mut self) {
-        // Until a playground opens, the engine has a blank one, which must not be taken for the user's.
-        let is_blank = self.library.current.key == 0;
-        if self.asked.is_some()
-            || matches!(self.recovery, Recovery::Failed)
-            || is_blank && self.keeping.reading
-        {
+        if self.asked.is_some() || matches!(self.recovery, Recovery::Failed) {
             return;
         }
         // A seek in progress is finished first: what the user asks next is meant for where it ends.
         let seeking = self.playhead.status == Status::Seeking;
         let cancelled = self.queue.front().is_some_and(|next| matches!(next, Request::Cancel));
         let own = self.finish_recovery().or_else(|| self.queue.pop_front_if(|_| !seeking || cancelled));
-        if is_blank && own.is_none() {
+        // Until a playground opens, the engine has a blank one, which must not be taken for the user's.
+        if self.library.current.key == 0 && own.is_none() {
             return;
         }
         let own = own.or_else(|| self.lab.request(&self.playhead));
@@ -284,8 +299,9 @@ impl State {
             _ if matches!(asked, Request::Submit(_)) => {
                 self.notice = None;
                 self.explaining = false;
-                // The lab hides the ring, so there is nothing to animate.
-                self.player.wish(if self.lab.open { Wish::Skip } else { Wish::Hurry });
+                // Skip may have been pressed already. The lab hides the ring, so there is nothing to animate.
+                let skips = self.player.is_skipping() || self.lab.open;
+                self.player.wish(if skips { Wish::Skip } else { Wish::Hurry });
             }
             _ => {}
         }

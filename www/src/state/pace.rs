@@ -91,6 +91,10 @@ impl Player {
         self.timer = Timer::Off;
     }
 
+    pub(super) fn is_skipping(&self) -> bool {
+        self.wish == Wish::Skip
+    }
+
     pub(super) fn toggle_pause(&mut self) {
         self.paused = !self.paused;
         self.wish(Wish::Nothing);

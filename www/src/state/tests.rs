@@ -85,6 +85,17 @@ fn a_new_command_hurries_the_one_before() {
 }
 
 #[test]
+fn skip_holds_for_a_command_that_the_engine_has_yet_to_take_but_not_for_the_next() {
+    let mut state = opened();
+    state.reduce(Action::Run("first".into()));
+    state.reduce(Action::Skip);
+    assert_eq!(asks(&mut state, plain(Status::Busy)), advance(Pace::Skip));
+    state.reduce(Action::Run("second".into()));
+    state.reduce(plain(Status::Idle));
+    assert_eq!(asks(&mut state, plain(Status::Busy)), advance(Pace::Step));
+}
+
+#[test]
 fn an_idle_clock_follows_real_time_unless_paused_or_hidden() {
     assert_eq!(asks(&mut opened(), Action::Woke(500_000)), advance(Pace::Idle { micros: 500_000 }));
     for interruption in [Action::TogglePause, Action::Hidden(true)] {

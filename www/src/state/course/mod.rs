@@ -68,6 +68,8 @@ pub struct Course {
     pub opening: Option<String>,
     /// Its text is with the engine.
     is_being_read: bool,
+    /// It was chosen from the list that is open, which then closes.
+    closes_index: bool,
     /// The lesson that did not open, and why. A fault of no line has line 0.
     pub trouble: Option<(String, Vec<Fault>)>,
     pub sitting: Option<Sitting>,
@@ -97,6 +99,10 @@ impl Course {
         })
     }
 
+    pub(super) fn is_beginning(&self) -> bool {
+        self.sitting.as_ref().is_some_and(|sitting| !sitting.has_begun)
+    }
+
     pub(super) fn is_working(&self) -> bool {
         self.opening.is_some() || self.sitting.as_ref().is_some_and(|sitting| sitting.phase != Phase::Reading)
     }
@@ -108,12 +114,14 @@ impl State {
             Study::Open(source) => {
                 self.look_up_course(is_lesson_name(&source));
                 (self.course.opening, self.course.is_being_read) = (Some(source.clone()), false);
+                self.course.closes_index = self.course.index_open;
                 self.chore(Chore::Fetch(source));
             }
             // The learner has since asked for another.
             Study::Fetched(source, _)
                 if !is_file(&source) && self.course.opening.as_ref() != Some(&source) => {}
             Study::Fetched(source, fetched) => {
+                self.course.closes_index |= is_file(&source);
                 (self.course.opening, self.course.is_being_read) = (Some(source), fetched.is_ok());
                 match fetched {
                     Ok(bytes) => self.queue.push_back(Request::Lesson(LessonRequest::Read(bytes))),
@@ -121,7 +129,7 @@ impl State {
                 }
             }
             Study::Index(open) => {
-                (self.course.index_open, self.course.trouble) = (open, None);
+                (self.course.index_open, self.course.closes_index, self.course.trouble) = (open, false, None);
                 self.look_up_course(open);
             }
             Study::Listed(index) => self.course.index = Some(index),
@@ -172,7 +180,8 @@ impl State {
                 let step = begun
                     .filter(|own| !own.done || own.step + 1 < lesson.steps.len())
                     .map_or(0, |own| own.step);
-                (self.course.index_open, self.course.trouble) = (false, None);
+                self.course.index_open &= !self.course.closes_index;
+                self.course.trouble = None;
                 self.sit(key, Shared::new(lesson), step);
             }
             Err(faults) => {

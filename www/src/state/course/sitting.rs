@@ -44,6 +44,8 @@ pub struct Sitting {
     /// For each step reached. Those past `step` lie in the journal's future.
     pub visits: Vec<Visit>,
     pub phase: Phase,
+    /// Its first step has been shown.
+    pub(super) has_begun: bool,
     /// The menu of ways out is open.
     pub menu: bool,
     /// By probe, with how many commands had run.
@@ -80,6 +82,7 @@ impl Sitting {
             step,
             visits,
             phase: Phase::Preparing,
+            has_begun: false,
             menu: false,
             seen: 0,
             stale: true,

@@ -24,7 +24,8 @@ impl State {
             Study::Run(part) => {
                 sitting.visit_mut().launched = Some((part, commands));
                 if let Some(Part::Run(block) | Part::Solution(block)) = sitting.current().parts.get(part) {
-                    self.queue.push_back(Request::Submit(block.text.clone()));
+                    let request = Request::Submit(block.text.clone());
+                    self.play(request);
                     self.player.paused = false;
                 }
             }
@@ -137,7 +138,7 @@ impl State {
         if sitting.phase == Phase::Leaving || !self.queue.is_empty() && sitting.phase == Phase::Travelling {
             return;
         }
-        sitting.phase = Phase::Reading;
+        (sitting.phase, sitting.has_begun) = (Phase::Reading, true);
 
         let done = sitting.is_last_step() && sitting.is_step_done();
         let standing = Standing { lesson: sitting.key.clone(), step: sitting.step, done };

@@ -53,8 +53,7 @@ impl State {
     }
 
     pub(in crate::state) fn open(&mut self, held: Held, request: Request) {
-        let was_awaited = std::mem::take(&mut self.keeping.reading) && self.library.current.key == 0;
-        self.keeping.panel = None;
+        (self.keeping.reading, self.keeping.panel) = (false, None);
         if self.library.current.key != 0 {
             self.keeping.note = None;
         }
@@ -63,8 +62,7 @@ impl State {
             self.recovery = Recovery::Healthy;
         }
         self.keeping.openings.push_back((discriminant(&request), held));
-        // What was typed while the first playground was read is meant for that playground.
-        self.queue.insert(if was_awaited { 0 } else { self.queue.len() }, request);
+        self.queue.push_back(request);
         let mut watch = Watch { table: None, node: None, key: None, ..Watch::clone(&self.watch) };
         watch.storage.source = None;
         if watch != *self.watch {
