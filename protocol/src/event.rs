@@ -55,6 +55,10 @@ pub enum ClusterEvent {
         coordinator: NodeId,
         stale: Vec<NodeId>,
     },
+    /// The replicas' indexes list different rows, so the coordinator asks all for those partitions.
+    SearchesDiffer {
+        coordinator: NodeId,
+    },
     /// Merging left fewer rows than were asked for, so the coordinator asks for more.
     ShortRead {
         coordinator: NodeId,

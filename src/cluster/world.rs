@@ -18,6 +18,7 @@ use crate::query::{ClusterInfo, NodeInfo};
 use crate::ring::Ring;
 use crate::schema::{Keyspace, Schema, Table};
 use crate::settings::Settings;
+use crate::storage::sstable::Shelf;
 use crate::storage::{self, Store};
 
 #[derive(Clone)]
@@ -37,6 +38,7 @@ pub struct World {
     pub(super) tasks_started: u64,
     pub(super) protocol_rng: Rng,
     tickets_issued: u64,
+    shelf: Shelf,
     /// Answers that have reached the client.
     pub(super) inbox: VecDeque<(Ticket, Answer)>,
 }
@@ -63,6 +65,7 @@ impl World {
             tasks_started: 0,
             protocol_rng: seeds.fork(),
             tickets_issued: 0,
+            shelf: Shelf::default(),
             inbox: VecDeque::new(),
         })
     }
@@ -212,6 +215,7 @@ impl World {
             partitioner: self.ring.partitioner,
             events: self.events.is_some().then_some(&mut events),
             jobs: &mut wakes,
+            shelf: &self.shelf,
         };
         let result = action(&mut self.nodes[id.index()].store, &mut cx, &self.schema);
         if !(events.is_empty() && wakes.is_empty()) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{Clustering, Digest, Partition, Row, Slice};
+use super::{Clustering, Digest, Partition, Row, Search, Slice};
 use crate::protocol::Seconds;
 use crate::ring::{KeyRange, PartitionKey};
 use crate::schema::{ColumnId, Table};
@@ -17,6 +17,8 @@ pub struct ReadCommand {
     /// The columns queried, or all. Other columns come back too, but may be out of date.
     pub columns: Option<Vec<ColumnId>>,
     pub filter: Option<Rc<dyn RowFilter>>,
+    /// For a read of a range of keys, finds the rows worth filtering.
+    pub search: Option<Rc<Search>>,
     pub per_partition_limit: Option<u32>,
     pub now: Seconds,
 }
@@ -33,7 +35,16 @@ impl ReadCommand {
     /// Reads every row and column.
     pub fn all(table: Rc<Table>, now: Seconds) -> Self {
         let rows = RowSelection::Slices(vec![Slice::all()]);
-        Self { table, rows, reversed: false, columns: None, filter: None, per_partition_limit: None, now }
+        Self {
+            table,
+            rows,
+            reversed: false,
+            columns: None,
+            filter: None,
+            search: None,
+            per_partition_limit: None,
+            now,
+        }
     }
 }
 
@@ -80,12 +91,14 @@ pub struct ReadWindow {
     pub limit: u32,
     /// Return rows that fail the filter too: they may be newer than another replica's match.
     pub keep_unmatched: bool,
+    /// Sorted. Read these whole, whatever the index says: another replica's index lists them.
+    pub recheck: Vec<PartitionKey>,
 }
 
 impl ReadWindow {
     /// Everything under `keys`, with no limit.
     pub fn whole(keys: Keys) -> Self {
-        Self { keys, resume_after: None, limit: u32::MAX, keep_unmatched: false }
+        Self { keys, resume_after: None, limit: u32::MAX, keep_unmatched: false, recheck: Vec::new() }
     }
 }
 

@@ -14,6 +14,7 @@ mod digest;
 mod partition;
 mod range;
 mod row;
+mod search;
 
 pub use cell::{Cell, Deletion, Life, Marker};
 pub use command::{Keys, ReadCommand, ReadResponse, ReadWindow, RowFilter, RowSelection};
@@ -21,6 +22,7 @@ pub use digest::Digest;
 pub use partition::{Mutation, Partition};
 pub use range::{Bound, RangeTombstone, Slice, add_range, range_covering};
 pub use row::Row;
+pub use search::{Search, Terms};
 
 /// The values of a row's clustering columns, or of the first few.
 pub type Clustering = smallvec::SmallVec<[crate::Bytes; 2]>;

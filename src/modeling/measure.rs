@@ -63,8 +63,8 @@ pub fn sample(partition: &Partition, bench: &Workbench) -> Measured {
 fn write(partition: &Partition, rows: u64, bench: &Workbench) -> u64 {
     let (table, world) = (partition.table, bench.world);
     let (now, partitioner) = (world.now(), world.ring().partitioner);
-    let cx =
-        storage::Context { now, settings: &world.settings, partitioner, events: None, jobs: &mut Vec::new() };
+    let (jobs, shelf) = (&mut Vec::new(), &Default::default());
+    let cx = storage::Context { now, settings: &world.settings, partitioner, events: None, jobs, shelf };
     let of_kind = |kind| {
         let sizes = partition.columns.iter().map(|sized| sized.bytes);
         table.columns.iter().zip(sizes).filter(move |(column, _)| column.kind == kind)

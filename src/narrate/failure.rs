@@ -48,6 +48,12 @@ pub(super) fn describe(event: &ClusterEvent) -> Option<Line> {
             "For each cell, the newest timestamp wins.",
             "The client waits until the repair is acknowledged, so that a later read at this level cannot go back in time.",
         ),
+        ClusterEvent::SearchesDiffer { coordinator } => line(
+            Decisive,
+            format!("The indexes list different rows, so {coordinator} asks for those by key."),
+            "",
+            "A replica that does not list a row may have a newer version, which no longer matches. This is replica filtering protection.",
+        ),
         ClusterEvent::ShortRead { coordinator } => line(
             Decisive,
             format!("Merging left too few rows, so {coordinator} asks for more."),

@@ -4,8 +4,7 @@
 //! schema and either refuses it, in Cassandra's words and order, or returns a [`Plan`] for the
 //! cluster to carry out. Nothing here knows which nodes exist or whether they are up.
 //!
-//! Left out: permissions, guardrails that a stock server has off, and the files of an index. An
-//! index decides which queries are allowed, and the rows are then found by filtering.
+//! Left out: permissions, and guardrails that a stock server has off.
 
 mod advice;
 mod analyzer;
@@ -21,6 +20,7 @@ mod operand;
 mod plan;
 mod restrictions;
 mod result;
+mod search;
 mod select;
 pub mod selection;
 pub mod system;

@@ -110,6 +110,9 @@ fn cluster_activity(event: &ClusterEvent) -> Option<(NodeId, String)> {
             (*coordinator, format!("speculating read retry on {}", at(replica)))
         }
         ClusterEvent::DigestMismatch { coordinator } => (*coordinator, "Digest mismatch".to_owned()),
+        ClusterEvent::SearchesDiffer { coordinator } => {
+            (*coordinator, "Requesting rows for replica filtering protection".to_owned())
+        }
         ClusterEvent::ShortRead { coordinator } => {
             (*coordinator, "Requesting extra rows for short read protection".to_owned())
         }

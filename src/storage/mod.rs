@@ -9,7 +9,7 @@
 //! A [`Store`] knows nothing of other nodes, and has no clock. Work that takes time is a [`Job`]
 //! which the store asks to be woken for.
 //!
-//! Left out: compression, secondary index files, and several compactions of one table at once.
+//! Left out: compression, the disk space of secondary indexes, and several compactions of one table at once.
 //! `docs/storage.md` has the details.
 
 mod amplification;
@@ -52,6 +52,7 @@ pub struct Context<'a> {
     /// `None` when nobody is watching. It never changes what the store does.
     pub events: Option<&'a mut Vec<StorageEvent>>,
     pub jobs: &'a mut Vec<Wake>,
+    pub shelf: &'a sstable::Shelf,
 }
 
 /// A request to call [`Store::run`] later.

@@ -225,7 +225,7 @@ impl Store {
                 digest.partition(&fragment.slice(&key, &Slice::all(), &store.table));
             }
             for file in &store.files {
-                [file.id.0, file.level, file.repaired_at.is_some().into(), file.sstable.checksum]
+                [file.id.0, file.level, file.repaired_at.is_some().into(), file.sstable.checksum()]
                     .into_iter()
                     .for_each(|n| digest.number(n.into()));
             }

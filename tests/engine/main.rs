@@ -5,6 +5,7 @@ mod copy;
 mod export;
 mod faults;
 mod fuzz;
+mod indexes;
 mod language;
 mod lessons;
 mod limits;

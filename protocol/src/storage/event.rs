@@ -110,6 +110,8 @@ pub struct ReadReport {
     pub table: TableName,
     /// `None` for a scan.
     pub key: Option<KeyLabel>,
+    /// The secondary index that spared a scan.
+    pub index: Option<String>,
     /// `None` if the table does not use the row cache; else whether it answered.
     pub row_cache_hit: Option<bool>,
     pub memtable_hit: bool,

@@ -70,8 +70,13 @@ impl fmt::Display for FlushReason {
 /// What a read did with one SSTable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileVerdict {
-    Read { key_cache: bool },
+    Read {
+        key_cache: bool,
+    },
     Scanned,
+    /// Of a search: the file holds part of a partition that a secondary index lists, or of none.
+    Listed,
+    NotListed,
     OutsideKeyRange,
     BloomSaysNo,
     FalsePositive,
@@ -82,7 +87,7 @@ pub enum FileVerdict {
 
 impl FileVerdict {
     pub fn was_read(self) -> bool {
-        matches!(self, Self::Read { .. } | Self::Scanned)
+        matches!(self, Self::Read { .. } | Self::Scanned | Self::Listed)
     }
 }
 
@@ -92,6 +97,8 @@ impl fmt::Display for FileVerdict {
             Self::Read { key_cache: true } => "the key cache knows where the partition is",
             Self::Read { key_cache: false } => "its Bloom filter says maybe, and its index has the key",
             Self::Scanned => "it has keys in the range",
+            Self::Listed => "it has a partition that the index lists",
+            Self::NotListed => "the index lists nothing in it",
             Self::OutsideKeyRange => "the token is outside its range",
             Self::BloomSaysNo => "its Bloom filter says no",
             Self::FalsePositive => {

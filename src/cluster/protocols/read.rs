@@ -3,7 +3,11 @@
 //! Only as many replicas as the level needs are asked. For one partition, the nearest sends data
 //! and the others a digest. If these differ, all send data, the coordinator merges it, writes back
 //! what each lacks, and answers only when those writes are acknowledged.
+//!
+//! A replica whose index does not list a row may lack it, or may have a newer version that no longer
+//! matches. So where searches differ, the coordinator asks again for those partitions by key.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::reconcile;
@@ -16,7 +20,7 @@ use crate::cluster::{Cost, Failure, Response};
 use crate::data::{Keys, Mutation, ReadCommand, ReadResponse, ReadWindow};
 use crate::error::Error;
 use crate::protocol::{ClusterEvent, Consistency, NodeId, Timestamp};
-use crate::ring::Replicas;
+use crate::ring::{PartitionKey, Replicas};
 use crate::schema::{ReadRepair, SpeculativeRetry};
 use crate::settings::Micros;
 
@@ -167,6 +171,7 @@ impl Read {
         if !self.digests.is_empty() {
             let expected = self.versions[0].1.digest();
             if self.digests.iter().any(|digest| *digest != expected) {
+                cx.emit(|coordinator, _| ClusterEvent::DigestMismatch { coordinator });
                 return self.ask_for_data(cx);
             }
         }
@@ -178,7 +183,6 @@ impl Read {
     }
 
     fn ask_for_data(&mut self, cx: &mut Context) {
-        cx.emit(|coordinator, _| ClusterEvent::DigestMismatch { coordinator });
         cx.next_round();
         let contacted: Replicas = self.tally.answered.iter().chain(&self.tally.awaited).copied().collect();
         (self.versions, self.digests) = (Vec::new(), Vec::new());
@@ -191,6 +195,16 @@ impl Read {
 
     fn repair(&mut self, cx: &mut Context) {
         let (fetched, repairs) = reconcile::merged(&self.command, &self.versions);
+        if self.command.search.is_some() {
+            let mut doubted: BTreeSet<&PartitionKey> = self.window.recheck.iter().collect();
+            doubted.extend(repairs.iter().map(|(_, partition)| &partition.key));
+            if doubted.len() > self.window.recheck.len() {
+                let doubted = doubted.into_iter().cloned().collect();
+                Rc::make_mut(&mut self.window).recheck = doubted;
+                cx.emit(|coordinator, _| ClusterEvent::SearchesDiffer { coordinator });
+                return self.ask_for_data(cx);
+            }
+        }
         if repairs.is_empty() || self.command.table.options.read_repair == ReadRepair::None {
             return self.answer(Box::new(fetched), cx);
         }

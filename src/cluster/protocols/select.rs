@@ -146,7 +146,7 @@ impl Select {
         keys: Keys,
         resume_after: Option<(PartitionKey, crate::data::Clustering)>,
     ) -> ReadWindow {
-        ReadWindow { keys, resume_after, limit: self.room, keep_unmatched: false }
+        ReadWindow { resume_after, limit: self.room, ..ReadWindow::whole(keys) }
     }
 
     fn start_read(&mut self, end: Option<RingPosition>, read: Read, cx: &mut Context) {

@@ -25,6 +25,10 @@ pub fn read(node: NodeId, report: &ReadReport) -> Caption {
     let files = report.files.iter().filter(|file| file.verdict.was_read()).map(|file| file.id.to_string());
     let sources: Vec<String> = memtable.into_iter().chain(files).collect();
     let headline = match (sources.len(), &report.key) {
+        (0, _) if let Some(index) = &report.index => format!("{node} found nothing in the index {index}."),
+        _ if let Some(index) = &report.index => {
+            format!("{node} searched the index {index}, and read from {}.", list(sources))
+        }
         (0, Some(_)) => format!("{node} has nothing for {what}."),
         (0, None) => format!("{node} has nothing of {what} in this range."),
         (_, None) => format!("{node} scanned {}.", list(sources)),
@@ -47,6 +51,10 @@ pub fn read(node: NodeId, report: &ReadReport) -> Caption {
     }
     let why = match &report.key {
         _ if report.tombstones > 0 => WHY_TOMBSTONES,
+        None if report.index.is_some() => {
+            "Each node indexes only its own rows. That spares it a scan, but the query must still ask all round \
+             the ring."
+        }
         None => {
             "A scan has no key to test, so Bloom filters cannot help: it walks every file in token order."
         }

@@ -20,7 +20,7 @@ use super::filter::Filter;
 use super::restrictions::{Purpose, Restrictions, check_product};
 use super::selection::Selection;
 use super::term::{self, Receiver};
-use super::{Context, Plan, SelectPlan, Source, advice, consistency, system, views};
+use super::{Context, Plan, SelectPlan, Source, advice, consistency, search, system, views};
 use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
@@ -146,6 +146,8 @@ impl<'a> Prepared<'a> {
         });
         let needs_marker = views::has_strict_liveness(&table, cx.schema);
         let by_sai = self.clause.index().is_some_and(|index| index.kind != IndexKind::Legacy);
+        let search = self.clause.index().filter(|_| self.clause.is_key_range);
+        let search = search.and_then(|index| search::choose(index, &predicates, &table)).map(Rc::new);
         let filter = (needs_marker || !predicates.is_empty()).then(|| {
             Rc::new(Filter { table: table.clone(), predicates, needs_marker, by_sai }) as Rc<dyn RowFilter>
         });
@@ -154,6 +156,7 @@ impl<'a> Prepared<'a> {
             reversed: self.reversed,
             columns,
             filter,
+            search,
             per_partition_limit,
             table,
             now: cx.now.seconds(),

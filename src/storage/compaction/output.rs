@@ -51,15 +51,11 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(table: &'a Table, split: Split, expected_bytes: u64, cx: &Context) -> Self {
-        let mut writer = Writer::new(table, cx);
-        if matches!(split, Split::None | Split::Shards(1)) {
-            writer.reserve(expected_bytes);
-        }
         let level = if let Split::Level { level, .. } = split { level } else { 0 };
         Self {
             table,
             split,
-            writer,
+            writer: Writer::new(table, cx),
             bytes_left: expected_bytes,
             shard: 0,
             level,

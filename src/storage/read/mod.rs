@@ -2,6 +2,7 @@
 
 mod files;
 mod reader;
+mod search;
 mod warning;
 
 use std::rc::Rc;
@@ -14,7 +15,7 @@ use super::fragment::{Fragment, Pieces};
 use super::sstable::KeyHash;
 use super::table::TableStore;
 use super::{Context, Store};
-use crate::data::{Keys, ReadCommand, ReadResponse, ReadWindow, Slice};
+use crate::data::{Keys, ReadCommand, ReadResponse, ReadWindow, Search, Slice};
 use crate::error::Result;
 use crate::protocol::storage::{FileId, FileRead, FileVerdict, ReadReport, Source, StorageEvent};
 use crate::protocol::{NodeId, Seconds};
@@ -30,6 +31,7 @@ const MOST_ROWS_REPORTED: u32 = 12;
 pub struct Trace {
     /// The key, and the stretch of its rows, unless it was a scan.
     target: Option<(PartitionKey, Slice)>,
+    search: Option<Rc<Search>>,
     row_cache_hit: Option<bool>,
     memtable_hit: bool,
     /// A verdict for each live file in order, with the partition's number if the index had it.
@@ -179,6 +181,10 @@ impl TableStore {
                 None,
             ));
         }
+        if let Some(search) = &reader.command.search {
+            trace.search = Some(search.clone());
+            return self.search(search, &range, reader, trace);
+        }
         for pieces in self.walk(&range) {
             trace.memtable_hit |= !matches!(pieces.fragments[0].0, Source::File(_));
             reader.read(&pieces, &reader.slices_for(&pieces.key));
@@ -212,6 +218,7 @@ impl TableStore {
         Some(ReadReport {
             table: self.table.table_name(),
             key: trace.target.as_ref().map(|(key, _)| self.table.key_label(key, partitioner)),
+            index: trace.search.as_ref().map(|search| search.index.clone()),
             row_cache_hit: trace.row_cache_hit,
             memtable_hit: trace.memtable_hit,
             files: files.collect(),

@@ -9,14 +9,20 @@
 
 mod bloom;
 mod codec;
+mod postings;
+mod segments;
 mod stats;
 mod writer;
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub use bloom::{Bloom, KeyHash};
 use codec::{Decoder, HAS_DELETION, HAS_RANGES, HAS_STATIC_ROW};
+use postings::Postings;
+use segments::Segments;
+pub use segments::Shelf;
 pub use stats::{Census, Stats};
 pub use writer::Writer;
 
@@ -33,8 +39,7 @@ const WIDE_PARTITION_BYTES: usize = 4096;
 const NOTED_MORTALS: usize = 24;
 
 pub struct SsTable {
-    data: Vec<u8>,
-    pub checksum: u32,
+    data: Segments,
     base: Timestamp,
     partitioner: Partitioner,
     /// Where each partition starts in `data`.
@@ -49,6 +54,7 @@ pub struct SsTable {
     pub bloom: Bloom,
     pub false_positive_chance: f64,
     pub stats: Stats,
+    postings: RefCell<Vec<Rc<Postings>>>,
 }
 
 impl SsTable {
@@ -61,7 +67,20 @@ impl SsTable {
     }
 
     pub fn data_bytes(&self) -> u64 {
-        self.data.len() as u64
+        self.data.length() as u64
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.data.checksum
+    }
+
+    /// The offset of a partition, or past the last one, the end of the data.
+    fn start_of(&self, number: usize) -> usize {
+        self.index.get(number).map_or(self.data.length(), |&start| start as usize)
+    }
+
+    fn partition_at(&self, offset: usize) -> usize {
+        self.index.partition_point(|&start| start as usize <= offset) - 1
     }
 
     pub fn summary_bytes(&self) -> u64 {
@@ -83,11 +102,11 @@ impl SsTable {
     }
 
     fn decoder(&self, bytes: Range<usize>) -> Decoder<'_> {
-        Decoder { rest: &self.data[bytes], base: self.base }
+        Decoder { rest: self.data.get(bytes), base: self.base }
     }
 
     fn key_bytes(&self, number: usize) -> &[u8] {
-        self.decoder(self.index[number] as usize..self.data.len()).bytes()
+        self.decoder(self.index[number] as usize..usize::MAX).bytes()
     }
 
     pub fn key(&self, number: usize) -> PartitionKey {
@@ -137,7 +156,7 @@ impl SsTable {
 
     /// The partition that holds a byte of the data, and a row near that byte if it has any.
     pub fn sample(&self, offset: usize) -> (usize, Option<Row>) {
-        let number = self.index.partition_point(|&start| start as usize <= offset) - 1;
+        let number = self.partition_at(offset);
         let rows = Packed { file: self, number }.layout().rows;
         let near = offset.max(rows.start);
         let mut entries = self.entries(self.block_around(near, rows.clone()).start..rows.end);
@@ -198,7 +217,7 @@ struct Layout<'a> {
 impl<'a> Packed<'a> {
     fn layout(self) -> Layout<'a> {
         let Self { file, number } = self;
-        let end = file.index.get(number + 1).map_or(file.data.len(), |&next| next as usize);
+        let end = file.start_of(number + 1);
         let mut decoder = file.decoder(file.index[number] as usize..end);
         decoder.bytes();
         let flags = decoder.number();

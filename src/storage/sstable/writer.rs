@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::codec::{Encoder, HAS_DELETION, HAS_RANGES, HAS_STATIC_ROW, flag};
+use super::segments::{SEGMENT_BYTES, Segments, Shelf};
 use super::{Bloom, Census, KeyHash, NOTED_MORTALS, SUMMARY_INTERVAL, SsTable, Stats, WIDE_PARTITION_BYTES};
 use crate::data::{Bound, Clustering, Life, Partition, Row};
 use crate::protocol::Timestamp;
@@ -17,6 +18,9 @@ pub struct Writer<'a> {
     table: &'a Table,
     partitioner: Partitioner,
     block_bytes: usize,
+    shelf: Shelf,
+    sealed: Segments,
+    /// The segment being written.
     data: Encoder,
     /// Holds an entry until its length is known.
     entry: Encoder,
@@ -39,6 +43,8 @@ impl<'a> Writer<'a> {
             table,
             partitioner: cx.partitioner,
             block_bytes: usize::try_from(cx.settings.column_index_size.0).unwrap_or(usize::MAX),
+            shelf: cx.shelf.clone(),
+            sealed: Segments::default(),
             data: Encoder::default(),
             entry: Encoder::default(),
             index: Vec::new(),
@@ -55,12 +61,16 @@ impl<'a> Writer<'a> {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.data.out.len() as u64
+        self.offset() as u64
     }
 
-    /// Makes room at once, so that a large file is not copied as it grows.
-    pub fn reserve(&mut self, bytes: u64) {
-        self.data.out.reserve_exact(bytes as usize);
+    fn offset(&self) -> usize {
+        self.sealed.length() + self.data.out.len()
+    }
+
+    fn seal(&mut self) {
+        self.sealed.push(&self.data.out, &self.shelf);
+        self.data.out.clear();
     }
 
     /// Writes the deletions and static row of `head`, then `rows`. Says whether there was anything.
@@ -71,13 +81,13 @@ impl<'a> Writer<'a> {
         if self.index.is_empty() {
             self.set_base(timestamp);
         }
-        let start = self.data.out.len();
+        let start = self.offset();
         self.write_head(head);
-        self.block_start = self.data.out.len();
+        self.block_start = self.offset();
         let first = rows.peek().map(|row| row.clustering.clone());
         let mut last = None;
         for row in rows {
-            self.mark_block_at(self.data.out.len());
+            self.mark_block_at(self.offset());
             self.write_row(&row);
             last = Some(row);
         }
@@ -85,6 +95,9 @@ impl<'a> Writer<'a> {
             self.cover(first, &last);
         }
         self.end_partition(head, start);
+        if self.data.out.len() >= SEGMENT_BYTES {
+            self.seal();
+        }
         true
     }
 
@@ -135,7 +148,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.data.bytes(&entries.out);
-        self.block_start = self.data.out.len() - entries.out.len();
+        self.block_start = self.offset() - entries.out.len();
         let first = self.block_start;
         starts.into_iter().for_each(|start| self.mark_block_at(first + start));
     }
@@ -160,7 +173,7 @@ impl<'a> Writer<'a> {
     }
 
     fn end_partition(&mut self, head: &Partition, start: usize) {
-        let (number, bytes) = (self.index.len(), self.data.out.len() - start);
+        let (number, bytes) = (self.index.len(), self.offset() - start);
         if number.is_multiple_of(SUMMARY_INTERVAL) {
             self.summary.push(head.key.clone());
         }
@@ -182,14 +195,13 @@ impl<'a> Writer<'a> {
 
     /// The finished file, unless nothing was written.
     pub fn finish(mut self) -> Option<SsTable> {
-        self.data.out.shrink_to_fit();
+        self.seal();
         self.index.shrink_to_fit();
         let mut file = SsTable {
             last_key: self.last_key?,
             bloom: Bloom::new(self.index.len() as u64, self.table.options.bloom_filter_fp_chance),
             false_positive_chance: self.table.options.bloom_filter_fp_chance,
-            checksum: crc32fast::hash(&self.data.out),
-            data: self.data.out,
+            data: self.sealed,
             base: self.data.base,
             partitioner: self.partitioner,
             index: self.index,
@@ -198,6 +210,7 @@ impl<'a> Writer<'a> {
             wide: self.wide,
             mortals: self.mortals,
             stats: self.stats,
+            postings: Default::default(),
         };
         for number in 0..file.partitions() {
             let hash = KeyHash::of(file.key_bytes(number));

@@ -103,7 +103,14 @@ impl Rig {
         let (now, settings, partitioner) = (self.now, &self.settings, Partitioner::Murmur3);
         let result = action(
             &mut self.store,
-            &mut Context { now, settings, partitioner, events: Some(&mut events), jobs: &mut jobs },
+            &mut Context {
+                now,
+                settings,
+                partitioner,
+                events: Some(&mut events),
+                jobs: &mut jobs,
+                shelf: &Default::default(),
+            },
         );
         for wake in jobs {
             self.count += 1;

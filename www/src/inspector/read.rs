@@ -26,8 +26,8 @@ fn last_gate(verdict: FileVerdict) -> usize {
         | FileVerdict::AlreadyAnswered => 0,
         FileVerdict::OutsideKeyRange => 1,
         FileVerdict::BloomSaysNo => BLOOM_GATE,
-        FileVerdict::FalsePositive => INDEX_GATE,
-        FileVerdict::Read { .. } | FileVerdict::Scanned => GATES.len() - 1,
+        FileVerdict::FalsePositive | FileVerdict::NotListed => INDEX_GATE,
+        FileVerdict::Read { .. } | FileVerdict::Scanned | FileVerdict::Listed => GATES.len() - 1,
     }
 }
 
@@ -57,9 +57,11 @@ pub fn view(scene: &Scene) -> Html {
     let (serial, millis) = scene.showing.read_step.unwrap_or((0, UNPACED_MILLIS));
     let groups = grouped(&report.files);
     let beat = millis / (groups.len() as u32 + 2);
-    let subject = report.key.as_ref().map_or("A scan of a range of tokens.".to_owned(), |key| {
-        format!("A read of partition {}.", key.text)
-    });
+    let subject = match (&report.key, &report.index) {
+        (Some(key), _) => format!("A read of partition {}.", key.text),
+        (None, Some(index)) => format!("A search of the index {index}."),
+        (None, None) => "A scan of a range of tokens.".to_owned(),
+    };
     let probes =
         groups.iter().enumerate().map(|(index, (file, alike))| probe(scene, report, file, *alike, index + 1));
     let gates = GATES.iter().map(|name| span("", name));
