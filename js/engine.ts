@@ -90,7 +90,8 @@ export async function createCluster({ disk, ...options }: ClusterOptions = {}): 
   function run(text: unknown): CommandResult[] {
     if (typeof text !== "string") throw new TypeError("run() takes console commands as a string.");
     try {
-      return JSON.parse(open().run(text)) as CommandResult[];
+      const results = JSON.parse(open().run(text)) as (CommandResult | string)[];
+      return results.map((each) => (typeof each === "string" ? { input: each, text: "", warnings: [], error: null } : each));
     } catch (cause) {
       if (!(cause instanceof WebAssembly.RuntimeError)) throw cause;
       // A panic and a failed allocation are the same trap, but a panic logs its message first.

@@ -1,30 +1,44 @@
 //! The bytes of a value or a key.
 
+use std::cmp::Ordering;
+use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::{Deref, RangeBounds};
+use std::ops::Deref;
+use std::rc::Rc;
 
-use byteview::ByteView;
+/// Room for a UUID, in a value of 20 bytes.
+const INLINE: usize = 18;
 
-/// Immutable bytes. Short values lie inline; longer ones are shared, so a clone never copies them.
-///
-/// It wraps [`ByteView`] to keep clear of its `==`, which makes a misaligned read on 32-bit targets.
-#[derive(Clone, Debug, Default, PartialOrd, Ord)]
-pub struct Bytes(ByteView);
+/// Immutable bytes. Short values lie inline and longer ones are shared, so a clone is a copy of fixed
+/// size. In WebAssembly, a copy of any other size is a call out to the browser.
+#[derive(Clone)]
+pub struct Bytes(Place);
+
+#[derive(Clone)]
+enum Place {
+    Inline(u8, [u8; INLINE]),
+    Shared(Rc<[u8]>),
+}
 
 impl Bytes {
     #[inline]
     pub fn new(bytes: &[u8]) -> Self {
-        Self(ByteView::new(bytes))
+        if bytes.len() > INLINE {
+            return Self(Place::Shared(bytes.into()));
+        }
+        let mut inline = [0; INLINE];
+        inline[..bytes.len()].copy_from_slice(bytes);
+        Self(Place::Inline(bytes.len() as u8, inline))
     }
 
     pub fn fused(left: &[u8], right: &[u8]) -> Self {
-        Self(ByteView::fused(left, right))
+        [left, right].concat().into()
     }
+}
 
-    #[inline]
-    #[must_use]
-    pub fn slice(&self, range: impl RangeBounds<usize>) -> Self {
-        Self(self.0.slice(range))
+impl Default for Bytes {
+    fn default() -> Self {
+        Self::new(&[])
     }
 }
 
@@ -33,7 +47,10 @@ impl Deref for Bytes {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.0
+        match &self.0 {
+            Place::Inline(length, bytes) => &bytes[..usize::from(*length).min(INLINE)],
+            Place::Shared(bytes) => bytes,
+        }
     }
 }
 
@@ -47,11 +64,29 @@ impl AsRef<[u8]> for Bytes {
 impl PartialEq for Bytes {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        match (&self.0, &other.0) {
+            (Place::Inline(length, own), Place::Inline(other_length, other)) => {
+                length == other_length && own == other
+            }
+            _ => **self == **other,
+        }
     }
 }
 
 impl Eq for Bytes {}
+
+impl Ord for Bytes {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        (**self).cmp(other)
+    }
+}
+
+impl PartialOrd for Bytes {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Hash for Bytes {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -59,17 +94,38 @@ impl Hash for Bytes {
     }
 }
 
-impl<T> From<T> for Bytes
-where
-    ByteView: From<T>,
-{
-    fn from(bytes: T) -> Self {
-        Self(bytes.into())
+impl fmt::Debug for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
+
+impl From<&[u8]> for Bytes {
+    fn from(bytes: &[u8]) -> Self {
+        Self::new(bytes)
+    }
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::new(&bytes)
+    }
+}
+
+impl From<&str> for Bytes {
+    fn from(text: &str) -> Self {
+        Self::new(text.as_bytes())
+    }
+}
+
+impl From<String> for Bytes {
+    fn from(text: String) -> Self {
+        Self::new(text.as_bytes())
     }
 }
 
 impl FromIterator<u8> for Bytes {
     fn from_iter<I: IntoIterator<Item = u8>>(bytes: I) -> Self {
-        Self(bytes.into_iter().collect())
+        Vec::from_iter(bytes).into()
     }
 }

@@ -67,7 +67,7 @@ impl Cluster {
         Ok(Self(Session::new(options)?))
     }
 
-    /// Runs console text, and returns a JSON array with one object for each command.
+    /// Runs console text, and returns a JSON array with one item for each command.
     pub fn run(&mut self, text: &str) -> String {
         json_array(self.0.results(text).inspect(|_| keep_headroom()))
     }

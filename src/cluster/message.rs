@@ -110,17 +110,16 @@ impl Call {
 
 impl Envelope {
     pub fn view(&self) -> MessageView {
-        MessageView {
-            id: self.id,
-            from: self.from,
-            to: self.to,
-            verb: self.body.verb(),
-            bytes: self.body.bytes(),
-        }
+        self.body.view(self.id, self.from, self.to)
     }
 }
 
 impl Body {
+    #[cold]
+    pub fn view(&self, id: u64, from: Party, to: Party) -> MessageView {
+        MessageView { id, from, to, verb: self.verb(), bytes: self.bytes() }
+    }
+
     fn verb(&self) -> Verb {
         match self {
             Self::Query(..) => Verb::Query,

@@ -54,6 +54,12 @@ impl Meter {
         }
     }
 
+    pub fn reset(&mut self) {
+        let mut handled = std::mem::take(&mut self.handled);
+        handled.fill(0);
+        *self = Self { handled, ..Self::default() };
+    }
+
     pub(super) fn answered(&mut self, now: Timestamp) {
         self.count_waiting(now);
         self.open = self.open.saturating_sub(1);

@@ -7,7 +7,7 @@ use super::task::{Address, Caller, Signal};
 use super::{Failure, World};
 use crate::Rng;
 use crate::error::{Error, Result};
-use crate::protocol::{ClusterEvent, LossReason, MessageView, NodeId, Party};
+use crate::protocol::{ClusterEvent, LossReason, MessageView, NodeId, Party, Timestamp};
 
 const LOOPBACK_MICROS: i64 = 10;
 const LOCAL_MICROS: std::ops::Range<i64> = 150..250;
@@ -74,7 +74,15 @@ impl World {
         self.send(Party::Node(from), Party::Node(to), Body::Reply(address, reply));
     }
 
+    #[inline]
     pub(super) fn send(&mut self, from: Party, to: Party, body: Body) {
+        let (at, urgency) = self.dispatch(from, to, &body);
+        let (id, sent) = (self.network.sent, self.now());
+        self.queue.schedule(at, urgency, Entry::Arrival(Envelope { id, from, to, sent, body }));
+    }
+
+    /// Counts a message as sent, and says when it will arrive.
+    fn dispatch(&mut self, from: Party, to: Party, body: &Body) -> (Timestamp, Urgency) {
         let mut micros = if from == to { LOOPBACK_MICROS } else { self.network.jitter.i64(LOCAL_MICROS) };
         let mut urgency = Urgency::Foreground;
         if let (Party::Node(sender), Party::Node(receiver)) = (from, to) {
@@ -87,27 +95,18 @@ impl World {
                 urgency = Urgency::Background;
             }
         }
+        // A reply leaves only when the work that it reports is done.
+        if let Body::Reply(_, reply) = body {
+            micros += super::replica::work_micros(reply);
+        }
         self.network.sent += 1;
         let now = self.now();
-        self.meter.count(from, to, &body, now);
-        let envelope = Box::new(Envelope { id: self.network.sent, from, to, sent: self.now(), body });
-        self.emit(|_| ClusterEvent::Sent(envelope.view()));
-        self.queue.schedule(
-            self.now().plus_micros(micros + self.work_behind(&envelope)),
-            urgency,
-            Entry::Arrival(envelope),
-        );
+        self.meter.count(from, to, body, now);
+        self.emit(|world| ClusterEvent::Sent(body.view(world.network.sent, from, to)));
+        (now.plus_micros(micros), urgency)
     }
 
-    /// A reply leaves only when the work that it reports is done.
-    fn work_behind(&self, envelope: &Envelope) -> i64 {
-        match &envelope.body {
-            Body::Reply(_, reply) => super::replica::work_micros(reply),
-            _ => 0,
-        }
-    }
-
-    pub(super) fn arrive(&mut self, envelope: Box<Envelope>) {
+    pub(super) fn arrive(&mut self, envelope: Envelope) {
         if let Some(reason) = self.obstacle(&envelope) {
             return self.lose(&envelope, reason);
         }

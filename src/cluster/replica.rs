@@ -32,13 +32,13 @@ pub(super) fn work_micros(reply: &Reply) -> i64 {
 }
 
 impl World {
-    pub(super) fn accept_call(&mut self, replica: NodeId, envelope: Box<Envelope>) {
+    pub(super) fn accept_call(&mut self, replica: NodeId, envelope: Envelope) {
         let now = self.now();
         let node = self.node_mut(replica);
         let turn = node.busy_until.max(now);
         node.busy_until = turn.plus_micros(CALL_MICROS);
         if turn == now {
-            self.take_turn(*envelope);
+            self.take_turn(envelope);
         } else {
             self.queue.schedule(turn, Urgency::Foreground, Entry::Turn(envelope));
         }
@@ -124,9 +124,7 @@ impl World {
 
     /// The one way that a write enters a replica's storage.
     fn apply(&mut self, replica: NodeId, mutation: &Rc<Mutation>) {
-        let name = &mutation.table;
-        let Some(keyspace) = self.schema().keyspace(&name.keyspace) else { return };
-        let Some(table) = keyspace.tables.get(&name.name).filter(|table| table.id == name.id) else { return };
+        let Some((keyspace, table)) = self.current(mutation.table.id) else { return };
         let (durable, viewed) = (keyspace.durable_writes, table.has_views.then(|| table.clone()));
         self.node_mut(replica).served += 1;
         let before = viewed.map(|table| (self.rows_touched(replica, &table, mutation), table));

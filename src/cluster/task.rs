@@ -2,6 +2,8 @@
 //!
 //! They are plain data and not futures, because rewinding needs to clone the whole world.
 
+use slab::Slab;
+
 use super::context::Context;
 use super::message::{Body, Reply};
 use super::queue::{Entry, Slot, Urgency};
@@ -11,7 +13,11 @@ use crate::error::Error;
 use crate::protocol::{NodeId, Party};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TaskId(u64);
+pub struct TaskId {
+    serial: u64,
+    /// Its key in [`Tasks`], which a later task will have too.
+    key: u32,
+}
 
 /// One round of one task. A reply to an earlier round is ignored.
 #[derive(Clone, Copy)]
@@ -74,39 +80,44 @@ pub struct Header {
 }
 
 #[derive(Clone)]
-pub struct Task {
+struct Task {
     header: Header,
-    protocol: Box<dyn Protocol>,
+    /// Lent out while it runs.
+    protocol: Option<Box<dyn Protocol>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Tasks {
+    live: Slab<Task>,
+    started: u64,
 }
 
 impl World {
     pub(super) fn spawn(&mut self, node: NodeId, caller: Caller, protocol: Box<dyn Protocol>) {
-        self.tasks_started += 1;
-        let address = Address { task: TaskId(self.tasks_started), round: 0 };
-        self.run(
-            Task { header: Header { address, node, caller, alarm: None, ended: false }, protocol },
-            Signal::Proceed,
-        );
+        self.tasks.started += 1;
+        let task = TaskId { serial: self.tasks.started, key: self.tasks.live.vacant_key() as u32 };
+        let header = Header { address: Address { task, round: 0 }, node, caller, alarm: None, ended: false };
+        self.tasks.live.insert(Task { header, protocol: Some(protocol) });
+        self.signal(task, None, Signal::Proceed);
     }
 
     /// Wakes a task, unless it has ended or has left `round` behind.
     pub(super) fn signal(&mut self, id: TaskId, round: Option<u32>, signal: Signal) {
-        let Some(task) = self.tasks.remove(&id) else { return };
-        if round.is_none_or(|round| round == task.header.address.round) {
-            self.run(task, signal);
-        } else {
-            self.tasks.insert(id, task);
-        }
-    }
-
-    fn run(&mut self, mut task: Task, signal: Signal) {
-        let mut cx = Context::new(self, &mut task.header);
-        if let Err(failure) = task.protocol.handle(signal, &mut cx) {
+        let key = id.key as usize;
+        let Some(task) = self.tasks.live.get_mut(key) else { return };
+        let mut header = task.header;
+        let is_meant = header.address.task == id && round.is_none_or(|round| round == header.address.round);
+        let Some(mut protocol) = task.protocol.take_if(|_| is_meant) else { return };
+        let mut cx = Context::new(self, &mut header);
+        if let Err(failure) = protocol.handle(signal, &mut cx) {
             cx.finish(Err(failure));
         }
-        if !task.header.ended {
-            self.tasks.insert(task.header.address.task, task);
-        } else if let Some(alarm) = task.header.alarm {
+        if !header.ended {
+            self.tasks.live[key] = Task { header, protocol: Some(protocol) };
+            return;
+        }
+        self.tasks.live.remove(key);
+        if let Some(alarm) = header.alarm {
             self.queue.cancel(alarm);
         }
     }
@@ -128,10 +139,12 @@ impl World {
 
     /// A node that goes down forgets its tasks, and its clients lose their connections.
     pub(super) fn abandon_tasks(&mut self, node: NodeId) {
-        let lost: Vec<Header> =
-            self.tasks.values().map(|task| task.header).filter(|task| task.node == node).collect();
+        let waiting = |(_, task): (usize, &Task)| task.protocol.as_ref().map(|_| task.header);
+        let mut lost: Vec<Header> =
+            self.tasks.live.iter().filter_map(waiting).filter(|task| task.node == node).collect();
+        lost.sort_unstable_by_key(|task| task.address.task);
         for task in lost {
-            self.tasks.remove(&task.address.task);
+            self.tasks.live.remove(task.address.task.key as usize);
             if let Some(alarm) = task.alarm {
                 self.queue.cancel(alarm);
             }

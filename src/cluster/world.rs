@@ -1,13 +1,13 @@
 //! The whole simulated cluster, and the loop that moves it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::message::Body;
 use super::network::Network;
 use super::queue::{Entry, Queue, Urgency};
 use super::request::{Answer, Request, Response, Ticket};
-use super::task::{Caller, Protocol, Signal, Task, TaskId};
+use super::task::{Caller, Protocol, Signal, Tasks};
 use super::topology::RingChange;
 use super::{Design, Failure, Meter, Node};
 use crate::Rng;
@@ -16,7 +16,7 @@ use crate::protocol::{ClusterEvent, Event, NodeId, Party, Timestamp};
 use crate::query::system::schema_version;
 use crate::query::{ClusterInfo, NodeInfo};
 use crate::ring::Ring;
-use crate::schema::{Keyspace, Schema, Table};
+use crate::schema::{Keyspace, Schema, Table, TableId};
 use crate::settings::Settings;
 use crate::storage::sstable::Shelf;
 use crate::storage::{self, Store};
@@ -29,13 +29,14 @@ pub struct World {
     pub meter: Meter,
     now: Timestamp,
     schema: Schema,
+    /// The tables of the schema, by id.
+    tables: Rc<[(Rc<Keyspace>, Rc<Table>)]>,
     pub(super) ring: Rc<Ring>,
     pub(super) change: Option<RingChange>,
     pub(super) nodes: Vec<Node>,
     pub(super) queue: Queue,
     pub(super) network: Network,
-    pub(super) tasks: BTreeMap<TaskId, Task>,
-    pub(super) tasks_started: u64,
+    pub(super) tasks: Tasks,
     pub(super) protocol_rng: Rng,
     tickets_issued: u64,
     shelf: Shelf,
@@ -56,13 +57,13 @@ impl World {
             meter: Meter::default(),
             now,
             schema: Schema::default(),
+            tables: Rc::new([]),
             nodes: ring.members().iter().map(|id| Node::new(*id, size, now, &mut identities)).collect(),
             ring: Rc::new(ring),
             change: None,
             queue: Queue::default(),
             network: Network::new(seeds.fork()),
-            tasks: BTreeMap::new(),
-            tasks_started: 0,
+            tasks: Tasks::default(),
             protocol_rng: seeds.fork(),
             tickets_issued: 0,
             shelf: Shelf::default(),
@@ -102,7 +103,15 @@ impl World {
         self.nodes.iter().filter(|node| node.running).map(|node| node.id)
     }
 
+    /// A table and its keyspace as they are now, unless it has been dropped.
+    pub(super) fn current(&self, id: TableId) -> Option<&(Rc<Keyspace>, Rc<Table>)> {
+        self.tables.binary_search_by_key(&id, |(_, table)| table.id).ok().map(|place| &self.tables[place])
+    }
+
     pub fn keyspace_of(&self, table: &Table) -> Result<&Rc<Keyspace>> {
+        if let Some((keyspace, _)) = self.current(table.id) {
+            return Ok(keyspace);
+        }
         let missing = || Error::invalid(format!("keyspace {} does not exist", table.keyspace));
         self.schema.keyspace(&table.keyspace).ok_or_else(missing)
     }
@@ -139,6 +148,10 @@ impl World {
         ticket
     }
 
+    pub fn has_answer(&self) -> bool {
+        !self.inbox.is_empty()
+    }
+
     pub fn take_answer(&mut self) -> Option<(Ticket, Answer)> {
         self.inbox.pop_front()
     }
@@ -158,6 +171,12 @@ impl World {
     }
 
     pub fn change_schema(&mut self, schema: Schema) {
+        let mut tables: Vec<(Rc<Keyspace>, Rc<Table>)> = Vec::new();
+        for keyspace in schema.keyspaces() {
+            tables.extend(keyspace.tables.values().map(|table| (keyspace.clone(), table.clone())));
+        }
+        tables.sort_unstable_by_key(|(_, table)| table.id);
+        self.tables = tables.into();
         let before = std::mem::replace(&mut self.schema, schema);
         for node in (0..self.nodes.len() as u16).map(NodeId) {
             self.with_store(node, |store, cx, schema| store.schema_changed(schema, cx));
@@ -185,7 +204,7 @@ impl World {
         self.now = self.now.max(at);
         match entry {
             Entry::Arrival(envelope) => self.arrive(envelope),
-            Entry::Turn(envelope) => self.take_turn(*envelope),
+            Entry::Turn(envelope) => self.take_turn(envelope),
             Entry::Alarm(task) => self.signal(task, None, Signal::Alarm),
             Entry::Resume(task) => self.signal(task, None, Signal::Proceed),
             Entry::ChildDone { parent, child, answer } => {

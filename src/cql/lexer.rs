@@ -73,7 +73,17 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
 }
 
 /// The first token at or after `offset`.
+#[inline]
 pub fn token_at(text: &str, offset: usize) -> Token {
+    // Half of all tokens are such punctuation.
+    if let Some(symbol @ (b',' | b'(' | b')' | b';')) = text.as_bytes().get(offset) {
+        let span = Span { start: offset as u32, end: offset as u32 + 1 };
+        return Token { kind: Kind::Symbol, symbol: symbol_code(&[*symbol]), span };
+    }
+    any_token_at(text, offset)
+}
+
+fn any_token_at(text: &str, offset: usize) -> Token {
     let start = blank_end(text.as_bytes(), offset);
     let bytes = &text.as_bytes()[start..];
     let (kind, length) = match bytes {

@@ -234,7 +234,7 @@ impl Table {
         let mut start = 2;
         while let Some(&[high, low]) = key.get(start - 2..start) {
             let end = key.len().min(start + usize::from(u16::from_be_bytes([high, low])));
-            values.push(key.slice(start..end));
+            values.push(Bytes::new(&key[start..end]));
             start = end + 3;
         }
         values

@@ -72,11 +72,9 @@ impl Grid {
     /// Names to the left and values to the right, as cqlsh sets them.
     fn write_table(&self, out: &mut String) {
         let mut widths = smallvec::SmallVec::<[usize; 16]>::from_elem(0, self.columns);
+        let widest = self.widest();
         for row in self.cells.chunks(self.columns) {
-            widths
-                .iter_mut()
-                .zip(row)
-                .for_each(|(width, cell)| *width = cell.width.max(*width).min(self.widest()));
+            widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width.max(*width).min(widest));
         }
         for (place, (cell, width)) in self.header().iter().zip(&widths).enumerate() {
             out.push_str(if place == 0 { "\n " } else { " | " });
@@ -89,9 +87,12 @@ impl Grid {
             repeat(out, DASHES, width + 2);
         }
         for row in self.rows() {
+            out.push('\n');
             for (place, (cell, width)) in row.iter().zip(&widths).enumerate() {
-                out.push_str(if place == 0 { "\n " } else { " | " });
-                repeat(out, SPACES, width.saturating_sub(cell.width));
+                if place > 0 {
+                    out.push_str(" |");
+                }
+                repeat(out, SPACES, 1 + width.saturating_sub(cell.width));
                 out.push_str(self.text_of(cell));
             }
         }
@@ -118,15 +119,17 @@ impl Grid {
     }
 }
 
-const SPACES: &str = "                                ";
-const DASHES: &str = "--------------------------------";
+const SPACES: &str = "                ";
+const DASHES: &str = "----------------";
 
-fn repeat(out: &mut String, filler: &str, mut count: usize) {
-    while count > 0 {
-        let step = count.min(filler.len());
-        out.push_str(&filler[..step]);
-        count -= step;
+/// Copies whole fillers and cuts the excess, because a copy of fixed size is the quick one.
+#[inline(always)]
+fn repeat(out: &mut String, filler: &str, count: usize) {
+    let end = out.len() + count;
+    while out.len() < end {
+        out.push_str(filler);
     }
+    out.truncate(end);
 }
 
 pub fn print_rows(set: &ResultSet) -> String {
@@ -155,7 +158,9 @@ impl CommandResult {
 
     pub fn json(&self) -> String {
         let mut out = Vec::new();
-        self.write_json(&mut Grid::default(), &mut String::new(), &mut out);
+        let (mut grid, mut text) = (Grid::default(), String::new());
+        self.write_text(&mut grid, &mut text);
+        self.write_json(&grid, &text, &mut out);
         String::from_utf8(out).expect("serde_json writes UTF-8")
     }
 
@@ -195,9 +200,8 @@ impl CommandResult {
         }
     }
 
-    fn write_json(&self, grid: &mut Grid, text: &mut String, out: &mut Vec<u8>) {
-        text.clear();
-        self.write_text(grid, text);
+    /// Takes what `write_text` made.
+    fn write_json(&self, grid: &Grid, text: &str, out: &mut Vec<u8>) {
         field(out, "{\"input\":", self.input());
         if self.rows.is_some() {
             let mut cells = |out: &mut Vec<u8>, row: &[Cell]| {
@@ -208,7 +212,7 @@ impl CommandResult {
             out.extend_from_slice(b",\"rows\":");
             list(out, grid.rows(), &mut cells);
         }
-        field(out, ",\"text\":", text.as_str());
+        field(out, ",\"text\":", text);
         field(out, ",\"warnings\":", &self.remarks.warnings);
         let Some(error) = &self.error else { return out.extend_from_slice(b",\"error\":null}") };
         field(out, ",\"error\":{\"kind\":", &error.kind);
@@ -218,13 +222,19 @@ impl CommandResult {
     }
 }
 
-/// The results as one JSON array. Each is written as it comes, and then let go.
+/// The results as one JSON array. Each is written as it comes, and then let go. One that prints nothing
+/// is only its input, as a string.
 pub fn json_array(results: impl Iterator<Item = CommandResult>) -> String {
     let (mut grid, mut text, mut out) = (Grid::default(), String::new(), Vec::new());
-    list(&mut out, results, |out, result| result.write_json(&mut grid, &mut text, out));
+    list(&mut out, results, |out, result| {
+        text.clear();
+        result.write_text(&mut grid, &mut text);
+        if text.is_empty() { field(out, "", result.input()) } else { result.write_json(&grid, &text, out) }
+    });
     String::from_utf8(out).expect("serde_json writes UTF-8")
 }
 
+#[inline]
 fn field<T: serde::Serialize + ?Sized>(out: &mut Vec<u8>, opening: &str, value: &T) {
     out.extend_from_slice(opening.as_bytes());
     serde_json::to_writer(out, value).expect("strings always serialize into memory");

@@ -206,7 +206,11 @@ impl Session {
         self.open_tick();
         self.room.tick(&self.world);
         if self.is_occupied() {
-            self.advance();
+            // Most ticks move a statement's messages, and only wait for its answer.
+            let awaits_answer = matches!(self.running.front(), Some(Running { work: Work::Exchange(_), .. }));
+            if !(awaits_answer && self.world.tick()) {
+                self.advance();
+            }
         } else if let Some(command) = self.next_command() {
             self.start(command);
         } else {
@@ -278,6 +282,7 @@ impl Session {
         command
     }
 
+    #[inline(never)]
     fn start(&mut self, command: Command) {
         self.together = self.together.saturating_sub(1);
         let running = self.begin(command);
@@ -328,6 +333,7 @@ impl Session {
     }
 
     /// Moves the cluster on for the oldest running command.
+    #[inline(never)]
     fn advance(&mut self) {
         if self.room.is_full
             && let Some(Running { result, work }) = self.running.front_mut()
@@ -362,10 +368,19 @@ impl Session {
     }
 
     /// Hands out the answers that have reached the client, and reports the commands that are over.
+    #[inline]
     fn collect(&mut self) {
         if let Some(trace) = &mut self.trace {
             trace.record(&self.world);
         }
+        let may_be_over = |running: &Running| matches!(running.work, Work::Done | Work::Settling);
+        if self.world.has_answer() || self.running.front().is_some_and(may_be_over) {
+            self.hand_out();
+        }
+    }
+
+    #[inline(never)]
+    fn hand_out(&mut self) {
         while let Some((ticket, answer)) = self.world.take_answer() {
             self.deliver(ticket, answer);
         }

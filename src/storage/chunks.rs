@@ -12,7 +12,7 @@ pub struct Chunks<T> {
 }
 
 /// A gap between items: a chunk, and a place in it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Gap(usize, usize);
 
 impl<T> Default for Chunks<T> {
@@ -33,6 +33,10 @@ impl<T: Clone> Chunks<T> {
         self.chunks.last().map_or(Gap(0, 0), |last| Gap(self.chunks.len() - 1, last.len()))
     }
 
+    pub fn last(&self) -> Option<&T> {
+        self.chunks.last()?.last()
+    }
+
     /// The item after a gap.
     pub fn get(&self, gap: Gap) -> Option<&T> {
         self.chunks.get(gap.0)?.get(gap.1)
@@ -42,11 +46,18 @@ impl<T: Clone> Chunks<T> {
         Rc::make_mut(self.chunks.get_mut(gap.0)?).get_mut(gap.1)
     }
 
+    #[inline]
     pub fn insert(&mut self, gap: Gap, item: T) {
         let Some(chunk) = self.chunks.get_mut(gap.0).filter(|_| gap.1 < LONGEST_CHUNK) else {
-            return self.chunks.push(Rc::new(vec![item]));
+            let mut chunk = Vec::with_capacity(if self.chunks.is_empty() { 4 } else { LONGEST_CHUNK });
+            chunk.push(item);
+            self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
+            return self.chunks.push(Rc::new(chunk));
         };
         let chunk = Rc::make_mut(chunk);
+        if gap.1 == chunk.len() {
+            return chunk.push(item);
+        }
         if chunk.len() < LONGEST_CHUNK {
             return chunk.insert(gap.1, item);
         }

@@ -30,13 +30,19 @@ impl TableStore {
 impl Store {
     /// At 1, a third of the memtable pool is in use, and the largest memtable is flushed.
     pub fn memtable_fullness(&self, settings: &Settings) -> f64 {
+        let (used, allowed) = self.memtable_space(settings);
+        used as f64 / allowed as f64
+    }
+
+    fn memtable_space(&self, settings: &Settings) -> (u64, u64) {
         let used = self.tables.iter().map(|store| store.memtable.heap_bytes).sum();
-        scaled(used, settings) as f64 / (settings.memtable_heap_space.0 / 3).max(1) as f64
+        (scaled(used, settings), (settings.memtable_heap_space.0 / 3).max(1))
     }
 
     /// The place of a table that must be flushed to make room, and why.
     pub(super) fn due_flush(&self, settings: &Settings) -> Option<(usize, FlushReason)> {
-        if self.memtable_fullness(settings) >= 1.0 {
+        let (used, allowed) = self.memtable_space(settings);
+        if used >= allowed {
             let largest =
                 (0..self.tables.len()).max_by_key(|&place| self.tables[place].memtable.heap_bytes)?;
             Some((largest, FlushReason::MemtableFull))

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::chunks::Gap;
 use super::memtable::Merged;
 use super::sstable::{Census, Packed};
 use crate::data::{Bound, Deletion, Partition, Row, Slice};
@@ -71,12 +72,17 @@ impl<'a> Fragment<'a> {
         let is_before = |bound: &Bound, row: &Rc<Row>| !bound.precedes(&row.clustering, table);
         match self {
             Self::Disk(packed) => packed.rows(slice, reversed, table),
+            Self::Whole(Partition { rows, .. }) if slice.is_all() => directed(rows.iter(), reversed),
             Self::Whole(Partition { rows, .. }) => {
                 let rest = &rows[rows.partition_point(|row| is_before(&slice.start, row))..];
                 directed(rest[..rest.partition_point(|row| is_before(&slice.end, row))].iter(), reversed)
             }
             Self::Memory(Merged { rows, .. }) => {
-                let gap = |bound| rows.seek(|row| is_before(bound, row));
+                let gap = |bound: &Bound| match (bound.prefix.is_empty(), bound.after) {
+                    (true, false) => Gap::default(),
+                    (true, true) => rows.end(),
+                    _ => rows.seek(|row| is_before(bound, row)),
+                };
                 directed(rows.between(gap(&slice.start), gap(&slice.end)), reversed)
             }
         }

@@ -18,6 +18,8 @@ const MOST_CELLS_RECOUNTED: usize = 256;
 #[derive(Clone, Default)]
 pub struct Memtable {
     slots: Chunks<Slot>,
+    /// Where the last write went. The next is often to the same partition.
+    latest: Gap,
     pub partitions: u64,
     /// Of every write taken. An overwritten value is not freed until the flush either.
     pub data_bytes: u64,
@@ -109,12 +111,15 @@ impl Slot {
 
 impl Merged {
     fn absorb(&mut self, update: &Partition, table: &Table, counts: &mut Counts) {
-        let before = Counts::of_head(&self.head);
-        self.head.absorb_head(update, table);
-        counts.replace(before, Counts::of_head(&self.head));
+        if update.deletion.is_some() || update.static_row.is_some() || !update.ranges.is_empty() {
+            let before = Counts::of_head(&self.head);
+            self.head.absorb_head(update, table);
+            counts.replace(before, Counts::of_head(&self.head));
+        }
         for row in &update.rows {
             let order = |own: &Rc<Row>| table.compare_clustering(&own.clustering, &row.clustering);
-            let gap = self.rows.seek(|own| order(own).is_lt());
+            let is_last = self.rows.last().is_none_or(|last| order(last).is_lt());
+            let gap = if is_last { self.rows.end() } else { self.rows.seek(|own| order(own).is_lt()) };
             match self.rows.get_mut(gap).filter(|own| order(own).is_eq()) {
                 // Recounting a large collection at each append would cost too much, so it may be miscounted.
                 Some(own) if own.cells.len() > MOST_CELLS_RECOUNTED => {
@@ -153,12 +158,15 @@ impl Memtable {
         update.stamps().for_each(|(timestamp, _)| {
             self.min_timestamp = Some(self.min_timestamp.map_or(timestamp, |least| least.min(timestamp)));
         });
-        let gap = self.gap_before(&update.key);
-        if let Some(slot) = self.slots.get_mut(gap).filter(|slot| slot.is_for(&update.key)) {
+        if !self.slots.get(self.latest).is_some_and(|slot| slot.is_for(&update.key)) {
+            self.latest = self.gap_before(&update.key);
+        }
+        if let Some(slot) = self.slots.get_mut(self.latest).filter(|slot| slot.is_for(&update.key)) {
             slot.absorb(update, table, &mut self.counts);
             return true;
         }
-        self.slots.insert(gap, Slot { token: update.key.token, content: Content::Single(mutation.clone()) });
+        let slot = Slot { token: update.key.token, content: Content::Single(mutation.clone()) };
+        self.slots.insert(self.latest, slot);
         self.partitions += 1;
         for counts in update.rows.iter().map(|row| Counts::of_row(row)).chain([Counts::of_head(update)]) {
             self.counts.replace(Counts::default(), counts);

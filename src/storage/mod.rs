@@ -111,5 +111,7 @@ fn add_to_arc(arcs: &mut [u32], position: f64, count: usize) {
 
 /// A size as flush and compaction thresholds see it.
 pub fn scaled(bytes: u64, settings: &Settings) -> u64 {
-    bytes.saturating_mul(settings.size_scale.get().into())
+    let scale = u64::from(settings.size_scale.get());
+    // WebAssembly is slow to notice an overflow, and two 32-bit numbers cannot cause one.
+    u32::try_from(bytes).map_or_else(|_| bytes.saturating_mul(scale), |small| u64::from(small) * scale)
 }

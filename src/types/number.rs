@@ -21,7 +21,11 @@ pub fn integer(value: &[u8]) -> i64 {
 /// The low `width` bytes of an integer.
 #[inline]
 pub fn integer_bytes(number: i64, width: usize) -> Bytes {
-    Bytes::new(&number.to_be_bytes()[8 - width..])
+    match width {
+        4 => Bytes::new(&(number as i32).to_be_bytes()),
+        8 => Bytes::new(&number.to_be_bytes()),
+        _ => Bytes::new(&number.to_be_bytes()[8 - width..]),
+    }
 }
 
 /// A `float` or a `double`, told apart by size.

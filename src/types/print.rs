@@ -202,7 +202,7 @@ fn partial_sort<T: Copy>(items: &mut [T], less: &dyn Fn(T, T) -> bool) {
 /// Backslashes are doubled, and control characters are escaped.
 fn text(value: &[u8], out: &mut String) {
     let text = str::from_utf8(value).unwrap_or_default();
-    if !value.iter().any(|byte| matches!(byte, ..b' ' | b'\\' | 0x7f | 0xc2)) {
+    if !value.iter().fold(false, |found, byte| found | matches!(byte, ..b' ' | b'\\' | 0x7f | 0xc2)) {
         return out.push_str(text);
     }
     for c in text.chars() {

@@ -4,7 +4,7 @@ pub fn write(value: u64, out: &mut Vec<u8>) {
     let extra = ((63 - (value | 1).leading_zeros()) / 7).min(8) as usize;
     let bytes = u128::from(value).to_be_bytes();
     out.push(bytes[15 - extra] | !(0xff_u16 >> extra) as u8);
-    out.extend_from_slice(&bytes[16 - extra..]);
+    bytes[16 - extra..].iter().for_each(|byte| out.push(*byte));
 }
 
 pub fn read(input: &mut &[u8]) -> Option<u64> {

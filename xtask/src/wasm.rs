@@ -42,7 +42,11 @@ const MODULES: [Module; 3] = [
 ];
 
 /// LLVM merges any function into its only caller, which would tie rare code to common code.
-const KEEP_LARGE_FUNCTIONS_APART: [&str; 2] = ["--", "-Cllvm-args=-inline-max-stacksize=128"];
+const KEEP_LARGE_FUNCTIONS_APART: &[&str] = &["--", "-Cllvm-args=-inline-max-stacksize=128"];
+
+/// Otherwise each move of a large struct is a call out to the browser.
+const COPY_INLINE: &[&str] =
+    &["--", "-Ctarget-feature=+simd128", "-Cllvm-args=-max-store-memcpy=32 -max-store-memset=16"];
 
 pub fn modules(sh: &Shell, profile: Profile) -> Result<()> {
     sh.create_dir("target/bindings")?;
@@ -67,7 +71,11 @@ fn build(sh: &Shell, module: &Module, profile: Profile) -> Result<()> {
     };
     cmd!(sh, "cargo rustc --package {package} --lib --crate-type cdylib --profile {cargo_profile}")
         .args(["--target", WASM_TARGET, "--target-dir", "target"])
-        .args((cargo_profile == "small").then_some(KEEP_LARGE_FUNCTIONS_APART).into_iter().flatten())
+        .args(match cargo_profile {
+            "small" => KEEP_LARGE_FUNCTIONS_APART,
+            "release" => COPY_INLINE,
+            _ => &[],
+        })
         .quiet()
         .run()?;
 

@@ -51,12 +51,17 @@ impl Targets {
         cx: &mut Context,
     ) -> Result<Self, Box<Failure>> {
         let keyspace = cx.keyspace_of(table)?;
-        let natural = keyspace.replication.replicas(cx.ring(), token);
-        let pending = cx.pending_replicas(&keyspace.replication, token, &natural);
+        let mut live = keyspace.replication.replicas(cx.ring(), token);
+        let pending = cx.pending_replicas(&keyspace.replication, token, &live);
         let mut tally = Tally::new(level, &keyspace.replication, cx);
-        tally.add_pending(cx.ring(), &pending);
-        let (live, down): (Replicas, _) =
-            natural.into_iter().chain(pending).partition(|node| cx.believes_up(*node));
+        if !pending.is_empty() {
+            tally.add_pending(cx.ring(), &pending);
+            live.extend(pending);
+        }
+        let down: Replicas = live.iter().copied().filter(|node| !cx.believes_up(*node)).collect();
+        if !down.is_empty() {
+            live.retain(|node| !down.contains(node));
+        }
         if level != Consistency::Any {
             tally.require_available(&live, cx)?;
         }

@@ -142,6 +142,7 @@ impl<'a> Parser<'a> {
         Error::syntax(format!("Unexpected {}", self.source())).at(self.token.span)
     }
 
+    #[inline]
     fn advance(&mut self) -> Span {
         let span = self.token.span;
         self.consumed = span.end;
@@ -237,6 +238,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What the token would be called if it were a name.
+    #[inline]
     fn name_in(&self, token: Token) -> Option<Cow<'a, str>> {
         let text = token.text(self.text);
         let name = match token.kind {
@@ -252,6 +254,7 @@ impl<'a> Parser<'a> {
         self.name_in(token).is_some()
     }
 
+    #[inline]
     fn name(&mut self, role: Role) -> Result<Name<'a>> {
         self.note(Expected::Name(role));
         match self.name_in(self.token) {
@@ -270,6 +273,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more items with commas between them.
+    #[inline]
     fn list<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = Vec::with_capacity(4);
         loop {
@@ -280,6 +284,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     fn column(&mut self) -> Result<Name<'a>> {
         self.name(Role::Column)
     }

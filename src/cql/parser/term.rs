@@ -9,7 +9,22 @@ use crate::cql::words;
 use crate::error::Result;
 
 impl<'a> Parser<'a> {
+    #[inline]
     pub(super) fn term(&mut self) -> Result<Term<'a>> {
+        // Most terms are a number or a string alone, and need not go down through every rule.
+        let (Token { kind, span, .. }, rest) = (self.token, &self.text.as_bytes()[self.token.end()..]);
+        if matches!(kind, Kind::Integer | Kind::String)
+            && matches!(rest, [b',' | b')' | b';', ..])
+            && span.start != self.watched
+            && self.depth == 0
+            && let Some((kind, text)) = self.constant()
+        {
+            return Ok(Term { kind: TermKind::Constant(kind, text), span });
+        }
+        self.expression()
+    }
+
+    fn expression(&mut self) -> Result<Term<'a>> {
         let first = self.factor()?;
         if self.operator().is_none() { Ok(first) } else { self.arithmetic(first, false) }
     }
@@ -108,6 +123,7 @@ impl<'a> Parser<'a> {
         Ok(self.finish(start, kind))
     }
 
+    #[inline]
     pub(super) fn constant(&mut self) -> Option<(ConstantKind, Cow<'a, str>)> {
         let text = self.source();
         let constant = match self.token.kind {

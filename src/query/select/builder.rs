@@ -212,7 +212,7 @@ impl ResultBuilder {
         } else if self.shape.sort.is_some() {
             self.sort();
         }
-        self.result.columns = self.selection.columns().to_vec();
+        self.result.columns = self.selection.into_columns();
         Ok(self.result)
     }
 

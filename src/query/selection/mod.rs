@@ -89,6 +89,10 @@ impl Selection {
         &self.columns
     }
 
+    pub fn into_columns(self) -> Vec<ResultColumn> {
+        self.columns
+    }
+
     /// The table's columns that it reads.
     pub fn fetched(&self) -> &[ColumnId] {
         &self.fetched

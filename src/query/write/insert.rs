@@ -36,9 +36,11 @@ impl Key {
 
     fn check_given(&self, first: usize, columns: &[Column], table: &Table) -> Result<()> {
         let parts = columns.iter().zip(&self.0[first..]);
-        let missing: Vec<&Column> =
-            parts.filter(|(_, part)| matches!(part, KeyPart::Missing)).map(|(own, _)| own).collect();
-        if missing.is_empty() { Ok(()) } else { Err(missing_key(&missing, table, "INSERT")) }
+        let missing = parts.filter(|(_, part)| matches!(part, KeyPart::Missing)).map(|(own, _)| own);
+        match missing.clone().next() {
+            None => Ok(()),
+            Some(_) => Err(missing_key(&Vec::from_iter(missing), table, "INSERT")),
+        }
     }
 
     fn values(&self, first: usize, columns: &[Column]) -> Result<Clustering> {

@@ -17,7 +17,6 @@ mod statement;
 mod using;
 
 use std::collections::BTreeMap;
-use std::iter::repeat_n;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -128,15 +127,17 @@ impl Write {
         stored: &mut dyn FnMut() -> Option<&'p Partition>,
         out: &mut dyn FnMut(Mutation),
     ) -> Result<()> {
-        let Self { table, keys, target, changes, .. } = self;
-        let copies = repeat_n((changes, target), keys.len());
-        for (key, (changes, target)) in keys.into_iter().zip(copies) {
+        let Self { table, mut keys, target, changes, .. } = self;
+        let mut emit = |key, target, changes| {
             let partition = update(key, target, changes, stored(), &table)?;
             if !partition.is_empty() {
                 out(Mutation { table: table.clone(), partition });
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        let Some(last) = keys.pop() else { return Ok(()) };
+        keys.iter().try_for_each(|key| emit(key.clone(), target.clone(), changes.clone()))?;
+        emit(last, target, changes)
     }
 }
 
@@ -161,14 +162,15 @@ fn update(
     };
     match target {
         Target::Statics => {}
-        Target::Rows(clusterings) if clusterings.is_empty() => return Ok(partition),
-        Target::Rows(clusterings) => {
-            partition.rows.reserve_exact(clusterings.len());
-            let copies = repeat_n(row, clusterings.len());
-            for (clustering, row) in clusterings.into_iter().zip(copies) {
-                let stored = stored.and_then(|partition| partition.row(&clustering, table));
-                partition.rows.extend(finish(Row { clustering, ..row }, stored, false)?);
-            }
+        Target::Rows(mut clusterings) => {
+            partition.rows = Vec::with_capacity(clusterings.len());
+            let Some(last) = clusterings.pop() else { return Ok(partition) };
+            let mut add = |row: Row| {
+                let stored = stored.and_then(|partition| partition.row(&row.clustering, table));
+                finish(row, stored, false).map(|row| partition.rows.extend(row))
+            };
+            clusterings.iter().try_for_each(|own| add(Row { clustering: own.clone(), ..row.clone() }))?;
+            add(Row { clustering: last, ..row })?;
         }
         Target::Ranges(slices) => {
             for slice in slices {

@@ -32,11 +32,13 @@ pub struct Notebook {
 impl Notebook {
     /// Books what has been counted to the command that is now over.
     pub fn close_lap(&mut self, world: &mut World) {
-        let meter = std::mem::take(&mut world.meter);
-        if meter.requests > 0 {
-            self.laps.extend(self.next_lap.take().map(|name| (name, meter.clone())));
-            self.last = meter;
+        if world.meter.requests > 0 {
+            std::mem::swap(&mut self.last, &mut world.meter);
+            if let Some(name) = self.next_lap.take() {
+                self.laps.insert(name, self.last.clone());
+            }
         }
+        world.meter.reset();
     }
 }
 
