@@ -31,7 +31,7 @@ pub struct Tally {
     pub different: usize,
     /// Commands on which the real server or cqlsh hit a bug of its own that Ringlab does not copy.
     pub unjudged: usize,
-    /// Reads that the real server answers in several ways, one of which is Ringlab's.
+    /// Commands that the real server answers in several ways, one of which is Ringlab's.
     pub varying: usize,
 }
 
@@ -76,6 +76,7 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
                     self.tally.refused += usize::from(answer.is_refusal());
                     if let Some(difference) = &difference {
                         self.tally.different += 1;
+                        eprint!("{}, command {}: {difference}", script.name, index + 1);
                         note(&mut self.findings, cause(difference), script, difference);
                     }
                 }
@@ -87,11 +88,15 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
         Ok(())
     }
 
-    /// Asks the real server again and again. Between two equally good indexes it chooses by chance.
+    /// Asks the real server again and again, if that changes nothing. It chooses by chance between two
+    /// equally good indexes, and which of two conditions on one column to test first.
     fn sometimes_agrees(&mut self, script: &Script, difference: &Difference) -> bool {
         let before = &script.commands[..difference.index];
         let indexes = before.iter().filter(|command| command.starts_with("CREATE INDEX"));
-        if !difference.command.starts_with("SELECT") || indexes.count() < 2 {
+        let has_choice_of_index = difference.command.starts_with("SELECT") && indexes.count() > 1;
+        let has_choice_of_condition =
+            pattern!(" IF .* AND ").is_match(&difference.command.text) && !diverges(difference);
+        if !has_choice_of_index && !has_choice_of_condition {
             return false;
         }
         let repeats = std::iter::repeat_n(difference.command, REPEATS);
@@ -145,7 +150,7 @@ impl<Start: Fn() -> Result<Cassandra>> Hunt<Start> {
         let Some((diff, finding)) = still.map(ToString::to_string).zip(self.findings.get_mut(wanted)) else {
             return Ok(false);
         };
-        *finding = Finding { script, diff, count: finding.count };
+        (finding.script, finding.diff) = (script, diff);
         Ok(true)
     }
 }
@@ -197,8 +202,11 @@ fn repeats_a_column_name(table: &str) -> bool {
 }
 
 fn diverges(difference: &Difference) -> bool {
-    let both_refused = difference.expected.is_refusal() && difference.actual.is_refusal();
-    !(is_read(difference.command) || both_refused)
+    let wrote_nothing = |answer: &Answer| match answer {
+        Answer::Printed(text) => pattern!(r"^ \[applied\].*\n.*\n +False").is_match(text),
+        Answer::Refused { .. } => true,
+    };
+    !(is_read(difference.command) || wrote_nothing(difference.expected) && wrote_nothing(difference.actual))
 }
 
 /// Differences with equal causes are probably one bug.

@@ -21,6 +21,7 @@ use anyhow::{Context, Result};
 
 pub use answer::Answer;
 pub use cassandra::Cassandra;
+pub use remembered::Remembered;
 pub use script::{Command, Script};
 pub use simulation::Simulation;
 

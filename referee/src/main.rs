@@ -1,10 +1,11 @@
 //! `cargo xtask conformance`.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use referee::hunt::{Finding, Hunt};
-use referee::{Answer, Cassandra, Player, Script, generate, recording};
+use referee::{Answer, Cassandra, Player, Remembered, Script, Simulation, answer, generate, recording};
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [TASK] [OPTIONS]
@@ -16,6 +17,7 @@ Python. A NAME selects the scripts under tests/conformance/ whose paths contain 
   record [NAME...]   Write the real server's answers beside the scripts
   fuzz               Play generated scripts on both, and shrink each kind of difference to a
                      short script in target/referee/found/
+  compare FILE...    Play any scripts for one node on both, and print every difference
   generate           Print the script of one seed
   serve              Keep one node running, for --attach
 
@@ -96,6 +98,7 @@ fn run() -> Result<()> {
     match task.as_deref() {
         None | Some("check") => check(&options, &names),
         Some("record") => options.play(&names, recording::save),
+        Some("compare") => compare(&options, &names),
         Some("fuzz") => fuzz(&options),
         Some("generate") => {
             print!("{}", generate::script(options.seed, GENERATED_LENGTH).source());
@@ -115,6 +118,24 @@ fn check(options: &Options, names: &[String]) -> Result<()> {
         Ok(())
     })?;
     ensure!(count == 0, "{count} live answers (+) differ from the recordings (-)");
+    Ok(())
+}
+
+fn compare(options: &Options, files: &[String]) -> Result<()> {
+    let (sh, mut real) = (xshell::Shell::new()?, Remembered::new(|| options.cluster(1)));
+    let (mut commands, mut different) = (0, 0);
+    for file in files {
+        let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let script = Script::parse(&name, &sh.read_file(file)?)?;
+        let (expected, actual) = (real.play(&script)?, Simulation::default().play(&script)?);
+        for difference in answer::differences(&script, &expected, &actual) {
+            println!("{}: {difference}", script.place_of(difference.command));
+            different += 1;
+        }
+        commands += script.commands.len();
+    }
+    ensure!(different == 0, "Cassandra (-) and Ringlab (+) differ on {different} of {commands} commands");
+    println!("Cassandra and Ringlab agree on {commands} commands");
     Ok(())
 }
 
