@@ -130,7 +130,8 @@ impl World {
         let before = viewed.map(|table| (self.rows_touched(replica, &table, mutation), table));
         self.with_store(replica, |store, cx, _| store.apply(mutation, durable, cx));
         if let Some((before, table)) = before {
-            let after = self.rows_touched(replica, &table, mutation);
+            let mut after = before.clone();
+            after.merge(&mutation.partition, &table);
             self.update_views(replica, &table, &before, &after);
         }
     }

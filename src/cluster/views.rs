@@ -10,9 +10,11 @@ use crate::protocol::NodeId;
 use crate::query::views;
 use crate::ring::{KeyRange, Replication, Token};
 use crate::schema::{Schema, Table};
+use crate::storage::purge::as_read;
 
 impl World {
-    /// What a replica holds of the rows that `mutation` changes: the read before the write.
+    /// What a replica holds of the rows that `mutation` changes: the read before the write. Like any read
+    /// it leaves out tombstones past their grace, so a view can take an old write that its base hides.
     pub(super) fn rows_touched(&self, replica: NodeId, table: &Rc<Table>, mutation: &Mutation) -> Partition {
         let update = &mutation.partition;
         let rows = if update.deletion.is_none() && update.ranges.is_empty() {
@@ -21,7 +23,8 @@ impl World {
             RowSelection::Slices(vec![Slice::all()])
         };
         let held = self.node(replica).store.peek_rows(table, &update.key, &rows);
-        held.unwrap_or_else(|| Partition::new(update.key.clone()))
+        let now = self.clock_of(replica).seconds();
+        held.map_or_else(|| Partition::new(update.key.clone()), |held| as_read(&held, table, now))
     }
 
     pub(super) fn update_views(
@@ -46,6 +49,7 @@ impl World {
                 for replica in self.running_nodes().collect::<Vec<_>>() {
                     let store = self.node(replica).store.clone();
                     for partition in store.scan(base, &KeyRange::ALL) {
+                        let partition = as_read(&partition, base, self.clock_of(replica).seconds());
                         self.update_view(
                             replica,
                             view,

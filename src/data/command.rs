@@ -69,6 +69,11 @@ pub trait RowFilter {
     /// Sees only live rows and cells. `row` is `None` for a partition with only static data.
     fn matches(&self, key: &PartitionKey, static_row: Option<&Row>, row: Option<&Row>) -> bool;
 
+    /// What only a replica tests, of a static row that still has its tombstones.
+    fn admits(&self, _: &PartitionKey, _stored_statics: Option<&Row>) -> bool {
+        true
+    }
+
     /// The conditions as a tombstone warning prints them, such as `v = 1`.
     fn conditions(&self) -> Vec<String> {
         Vec::new()

@@ -61,6 +61,7 @@ pub fn role(column: &Column) -> &'static str {
     }
 }
 
+pub const NULL_ELEMENT: &str = "A collection holds no nulls, so null names no element of it.";
 pub const NULL_KEY: &str = "No part of a primary key can be null: it is the row's address.";
 
 pub const NULL_FILTER: &str = "A null is not stored: it is the absence of a cell, so there is nothing to search for. To find such rows, \

@@ -18,6 +18,9 @@ use crate::types::CqlType;
 pub struct Filter {
     pub table: Rc<Table>,
     pub predicates: Vec<Predicate>,
+    /// Those on static collections that no index and no coordinator tests. A replica takes a deleted
+    /// element of such a collection for a live one.
+    pub on_stored_statics: Vec<Predicate>,
     /// See [`views::has_strict_liveness`](super::views::has_strict_liveness).
     pub needs_marker: bool,
     pub by_sai: bool,
@@ -32,8 +35,17 @@ impl RowFilter for Filter {
         self.predicates.iter().all(|predicate| holds(predicate, &self.table, &source, self.by_sai))
     }
 
+    fn admits(&self, key: &PartitionKey, static_row: Option<&Row>) -> bool {
+        let source = Source { key, key_parts: &[], static_row, row: None };
+        self.on_stored_statics.iter().all(|predicate| holds(predicate, &self.table, &source, false))
+    }
+
     fn conditions(&self) -> Vec<String> {
-        self.predicates.iter().filter_map(|predicate| text(predicate, &self.table)).collect()
+        self.on_stored_statics
+            .iter()
+            .chain(&self.predicates)
+            .filter_map(|predicate| text(predicate, &self.table))
+            .collect()
     }
 }
 
@@ -83,6 +95,8 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool
     match (predicate.operator, predicate.values.as_slice()) {
         (Operator::IsNot, _) => true,
         (Operator::In, choices) => choices.chunks(found.len()).any(|choice| compare(choice).is_eq()),
+        // It compares the whole of a frozen collection with the element that is wanted.
+        (Operator::Contains | Operator::ContainsKey, _) if by_sai && !column.ty.is_multi_cell() => false,
         (Operator::Contains, [wanted]) => contains(Part::Value, IndexTarget::Values, wanted),
         (Operator::ContainsKey, [wanted]) => contains(Part::Key, IndexTarget::Keys, wanted),
         (Operator::Equal, [wanted]) => same(Part::Whole, IndexTarget::Simple, value, wanted),

@@ -21,11 +21,18 @@ pub fn bucket(hash: u32, capacity: u32) -> u32 {
     (hash ^ (hash >> 16)) % capacity
 }
 
-/// The items as a table of the default size holds them.
+/// The items as a table holds them that starts with 16 buckets, and doubles when three quarters full.
 pub fn in_order<T>(items: impl IntoIterator<Item = T>, hash: impl Fn(&T) -> u32) -> Vec<T> {
-    let mut buckets: [Vec<T>; 16] = Default::default();
+    let items = Vec::from_iter(items);
+    let capacity = (items.len() * 4).div_ceil(3).next_power_of_two().max(16);
+    let mut buckets = Vec::from_iter(std::iter::repeat_with(Vec::new).take(capacity));
     for item in items {
-        buckets[bucket(hash(&item), 16) as usize].push(item);
+        buckets[bucket(hash(&item), capacity as u32) as usize].push(item);
     }
     buckets.into_iter().flatten().collect()
+}
+
+/// The same for columns, whose names are hashed as bytes.
+pub fn columns_in_order<T>(columns: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    in_order(columns, |column| buffer_hash(name(column).as_bytes()))
 }

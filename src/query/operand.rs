@@ -5,9 +5,9 @@ use std::fmt;
 use super::Context;
 use super::term::{self, Receiver};
 use crate::Bytes;
-use crate::cql::ast::{Operator, Term, TermKind};
+use crate::cql::ast::{ConstantKind, Operator, Term, TermKind};
 use crate::error::{Error, Result};
-use crate::schema::{Column, Table};
+use crate::schema::{Column, ColumnKind, Table};
 use crate::types::CqlType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,12 @@ impl<'t> Operand<'t> {
 
     #[inline]
     pub fn evaluate(self, value: &Term, table: &Table, cx: &mut Context) -> Result<Option<Bytes>> {
+        if let TermKind::Constant(ConstantKind::Hex, text) = &value.kind
+            && self.column.ty.takes_any_bytes()
+            && self.column.kind == ColumnKind::PartitionKey
+        {
+            return CqlType::Blob.from_text(&text[2..]).map(Some).map_err(|error| error.at(value.span));
+        }
         let descending = self.column.descending && self.part == Part::Whole;
         term::evaluate(value, Receiver { name: &self, ty: self.ty(), descending }, table, cx)
     }

@@ -86,13 +86,21 @@ impl Mapping<'_> {
     /// The writes for one row of the base: at most one at its old place, and one at its new.
     fn rows(&self, old: Option<&Row>, new: &Row) -> impl Iterator<Item = (PartitionKey, Row)> + use<> {
         let (from, to) = (old.and_then(|old| self.place(old)), self.place(new));
-        let stays = from == to;
+        let stays = from.is_some() && to.is_some() && old.is_some_and(|old| self.keeps_key(old, new));
         let removal = from
             .zip(old)
             .filter(|_| !stays)
             .map(|(place, old)| self.row(place, self.dead_marker(old, new.deletion), new, Some(old)));
         let entry = to.map(|place| self.row(place, self.marker(new), new, old.filter(|_| stays)));
         removal.into_iter().chain(entry).filter(|(_, row)| !row.is_empty())
+    }
+
+    /// Whether the promoted column still has the same value, as 1.0 and 1.00 are.
+    fn keeps_key(&self, old: &Row, new: &Row) -> bool {
+        self.promoted.and_then(|id| self.base.column_by_id(id)).is_none_or(|column| {
+            let mut cells = old.cells_of(column.id).iter().zip(new.cells_of(column.id));
+            cells.all(|(old, new)| column.ty.compare(&old.value, &new.value).is_eq())
+        })
     }
 
     /// Where a row of the base is in the view, if it is there at all.
@@ -156,11 +164,14 @@ impl Mapping<'_> {
     /// A marker as new as the newest witness, that lives as long as the longest.
     fn marker(&self, row: &Row) -> Option<Marker> {
         let live = || self.witnesses(row).filter(|witness| witness.life.is_live(self.now));
-        let longest =
-            live().map(|witness| witness.life).max_by_key(|life| life.end().map_or(i64::MAX, |end| end.0));
-        match live().map(|witness| witness.timestamp).max().zip(longest) {
-            Some((timestamp, life)) => Some(Marker { timestamp, life }),
-            None => row.marker,
+        let own = row.marker.filter(|_| self.promoted.is_none());
+        let newest = live().chain(own).map(|witness| witness.timestamp).max();
+        match live().max_by_key(|witness| witness.life.end().map_or(i64::MAX, |end| end.0)).zip(newest) {
+            // The row's own marker is left as it is if it expires, and no cell outlives it.
+            Some((longest, timestamp)) if longest.life == Life::Forever || Some(longest) != own => {
+                Some(Marker { timestamp, ..longest })
+            }
+            _ => row.marker,
         }
     }
 

@@ -36,6 +36,13 @@ impl Store {
             self.empty(place, SnapshotCause::Drop, cx);
             self.dropped.push(self.tables.remove(place).table.id);
         }
+        if kept.contains(&false) {
+            let logged =
+                self.log.by_table().filter_map(|mut entries| Some(entries.next()?.mutation.table.id));
+            for place in logged.filter_map(|id| self.place(id)).collect::<Vec<_>>() {
+                self.flush_now(place, FlushReason::OtherDropped, cx);
+            }
+        }
         for table in schema.tables() {
             self.open(table);
         }

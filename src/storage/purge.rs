@@ -72,6 +72,13 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// A merged partition without the tombstones that have outlived their grace.
+pub fn as_read(partition: &Partition, table: &Table, now: Seconds) -> Partition {
+    let mut is_stale = |deletion: Deletion| deletion.at < gc_before(table, now);
+    let rows = partition.rows.iter().filter_map(|row| purge_row(row.clone(), now, &mut is_stale)).collect();
+    Partition { rows, ..purge_head(partition, now, &mut is_stale) }
+}
+
 /// Takes out of a partition's head the tombstones that `purges` allows.
 pub fn purge_head(head: &Partition, now: Seconds, purges: &mut dyn FnMut(Deletion) -> bool) -> Partition {
     Partition {

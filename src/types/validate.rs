@@ -20,6 +20,11 @@ impl CqlType {
         )))
     }
 
+    /// Whether Cassandra takes `0x…` for this type without a look at the bytes.
+    pub fn takes_any_bytes(&self) -> bool {
+        matches!(self, Self::Tinyint | Self::Tuple(_))
+    }
+
     fn is_valid(&self, value: &[u8]) -> bool {
         let length = value.len();
         match self {

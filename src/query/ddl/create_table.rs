@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use uuid::Uuid;
 
-use super::properties::{Properties, in_hash_order, refuse};
+use super::properties::{Properties, refuse};
 use super::{
     Edit, FILE_NAME_HINT, IF_NOT_EXISTS_HINT, Outcome, Scope, is_file_name, java_exception, options,
     table_names, user_type,
@@ -13,6 +13,7 @@ use crate::cql::ast::{ColumnDefinition, CreateTable, Name, Ordering, PrimaryKey,
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::protocol::ErrorKind;
+use crate::query::java::columns_in_order;
 use crate::query::lookup::suggest;
 use crate::schema::{ColumnKind, Keyspace, Table};
 use crate::types::{CqlType, timeuuid};
@@ -29,7 +30,7 @@ impl Edit<'_, '_> {
         }
         let options = options::create(properties)?;
         let mut columns = Vec::new();
-        for column in in_hash_order(&create.columns, |column| &column.name) {
+        for column in columns_in_order(&create.columns, |column| &column.name) {
             columns.push((column, self.column_type(&column.ty, keyspace)?));
         }
         columns.iter().try_for_each(|(column, ty)| check_nesting(ty, &column.ty, ""))?;

@@ -174,8 +174,3 @@ pub fn strict_boolean(text: &str) -> Option<bool> {
 fn bucket(key: &str, capacity: u32) -> u32 {
     java::bucket(java::string_hash(key), capacity)
 }
-
-/// Columns in the order in which Cassandra meets them in a `HashMap`, where names are hashed as bytes.
-pub fn in_hash_order<T>(columns: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
-    java::in_order(columns, |column| java::buffer_hash(name(column).as_bytes()))
-}

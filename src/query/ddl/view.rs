@@ -6,11 +6,12 @@ use super::create_table::{
     already_exists, check_key_type, check_name, check_order_has_no_repeat, first_repeat, key_columns,
     repeated_key_column, unknown_key_column,
 };
-use super::properties::{Properties, in_hash_order};
+use super::properties::Properties;
 use super::{Edit, Outcome, options, table_names};
 use crate::cql::ast::{CreateView, Operator, Property, QualifiedName, Relation, Target, TermKind};
 use crate::cql::{quote_name, tokens};
 use crate::error::{Error, Result};
+use crate::query::java::columns_in_order;
 use crate::query::{lookup, views};
 use crate::schema::{Column, ColumnKind, Keyspace, Predicate, Table, View, class_name};
 
@@ -187,7 +188,7 @@ fn selected_columns<'t>(create: &CreateView, base: &'t Table) -> Result<Vec<&'t 
     let selected: Vec<_> =
         base.columns.iter().filter(|column| named.is_empty() || named.contains(&column.id)).collect();
     let statics = selected.iter().filter(|column| column.kind == ColumnKind::Static);
-    match in_hash_order(statics, |column| &column.name).first() {
+    match columns_in_order(statics, |column| &column.name).first() {
         Some(column) => {
             let message = format!(
                 "Cannot include static column '{}' in materialized view '{}'",
@@ -240,7 +241,7 @@ fn names<'c>(columns: impl Iterator<Item = &'c Column>) -> Vec<&'c str> {
 
 /// The names in the order in which Cassandra's messages list them.
 fn hashed_names<'c>(columns: impl Iterator<Item = &'c Column>) -> Vec<&'c str> {
-    in_hash_order(names(columns), |name| name)
+    columns_in_order(names(columns), |name| name)
 }
 
 fn is_in_key(table: &Table, column: &Column) -> bool {

@@ -97,6 +97,21 @@ pub fn from_double(value: f64, ty: &CqlType) -> Bytes {
     }
 }
 
+/// Gives a result that is NaN the sign that an x86-64 processor gives it: that of the first operand
+/// that is NaN, or else minus. The sign is not printed, but it makes another partition key.
+pub fn signed_nan(result: Bytes, operands: &[Operand]) -> Bytes {
+    let mut nans = operands.iter().filter(|own| own.is_floating() && own.double().is_nan());
+    if number::floating(&result).is_nan() && nans.next().is_none_or(|first| first.value[0] >= 0x80) {
+        return with_other_sign(&result);
+    }
+    result
+}
+
+fn with_other_sign(floating: &[u8]) -> Bytes {
+    let (first, rest) = floating.split_first().unwrap_or((&0, &[]));
+    Bytes::fused(&[first ^ 0x80], rest)
+}
+
 pub fn from_varint(value: &BigInt) -> Result<Bytes> {
     let bytes = number::varint_bytes(value);
     CqlType::Varint.validate(&bytes).map(|()| bytes)
@@ -106,8 +121,9 @@ pub fn cast(operand: Operand, to: &CqlType) -> Result<Bytes> {
     Ok(match to {
         CqlType::Text | CqlType::Ascii => Bytes::from(operand.ty.label(operand.value)),
         CqlType::Decimal => number::decimal_bytes(&operand.decimal()?)?,
-        CqlType::Float => number::float_bytes(operand.float()),
-        _ if operand.is_floating() || *to == CqlType::Double => from_double(operand.double(), to),
+        CqlType::Float => signed_nan(number::float_bytes(operand.float()), &[operand]),
+        CqlType::Double => signed_nan(number::double_bytes(operand.double()), &[operand]),
+        _ if operand.is_floating() => from_double(operand.double(), to),
         // Even a varint is reached through a long.
         _ => from_long(operand.long()?, to),
     })
@@ -117,7 +133,7 @@ pub fn negate(operand: Operand) -> Result<Bytes> {
     match operand.ty {
         CqlType::Decimal => number::decimal_bytes(&-operand.decimal()?),
         CqlType::Varint => from_varint(&-number::varint(operand.value)),
-        ty if operand.is_floating() => Ok(from_double(-operand.double(), ty)),
+        _ if operand.is_floating() => Ok(with_other_sign(operand.value)),
         ty => Ok(from_long(operand.long()?.wrapping_neg(), ty)),
     }
 }
@@ -129,8 +145,13 @@ pub fn operate(left: Operand, operator: Arithmetic, right: Operand, returns: &Cq
         CqlType::Timestamp | CqlType::Date => {
             time::shift(left, right.value, operator == Arithmetic::Subtract)
         }
-        CqlType::Float => Ok(number::float_bytes(apply(left.float(), operator, right.float()))),
-        CqlType::Double => Ok(number::double_bytes(apply(left.double(), operator, right.double()))),
+        CqlType::Float => {
+            Ok(signed_nan(number::float_bytes(apply(left.float(), operator, right.float())), &[left, right]))
+        }
+        CqlType::Double => Ok(signed_nan(
+            number::double_bytes(apply(left.double(), operator, right.double())),
+            &[left, right],
+        )),
         CqlType::Decimal => number::decimal_bytes(&decimal::operate(
             &left.decimal_operand()?,
             operator,

@@ -125,9 +125,9 @@ impl Function {
             Action::Now if self.returns == CqlType::Timeuuid => {
                 next_timeuuid(env.now, env.uuid_clock, env.rng)
             }
-            Action::Now => time::from_millis(env.now.millis(), &self.returns)?,
+            Action::Now => time::from_millis(env.now.millis(), &self.returns),
             Action::Uuid => timeuuid::random(env.rng),
-            Action::ConvertTime => time::from_millis(time::millis(operand(0)), &self.returns)?,
+            Action::ConvertTime => time::from_millis(time::millis(operand(0)), &self.returns),
             Action::FirstTimeuuid => timeuuid::first_of(number::integer(&values[0])),
             Action::LastTimeuuid => timeuuid::last_of(number::integer(&values[0])),
             Action::Floor => {

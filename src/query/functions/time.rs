@@ -15,18 +15,14 @@ pub fn millis(time: Operand) -> i64 {
     }
 }
 
-pub fn from_millis(millis: i64, ty: &CqlType) -> Result<Bytes> {
-    Ok(match ty {
+pub fn from_millis(millis: i64, ty: &CqlType) -> Bytes {
+    match ty {
         // Java's division rounds towards zero, so the evening before 1970 counts as 1 January.
-        CqlType::Date => {
-            let day = u32::try_from(millis / MILLIS_PER_DAY + DATE_EPOCH);
-            Bytes::new(
-                &day.map_err(|_| Error::invalid("The result is outside the range of a date"))?.to_be_bytes(),
-            )
-        }
+        // A day out of range wraps round.
+        CqlType::Date => number::integer_bytes(millis / MILLIS_PER_DAY + DATE_EPOCH, 4),
         CqlType::Time => number::integer_bytes(millis.rem_euclid(MILLIS_PER_DAY) * NANOS_PER_MILLI, 8),
         _ => number::integer_bytes(millis, 8),
-    })
+    }
 }
 
 /// A timestamp or a date, plus or minus a duration.
@@ -38,7 +34,7 @@ pub fn shift(time: Operand, duration: &[u8], backwards: bool) -> Result<Bytes> {
         return Err(Error::invalid(format!("The duration must have a {unit} precision. Was: {duration}")));
     }
     let duration = if backwards { duration.negated() } else { duration };
-    from_millis(calendar::add_duration(millis(time), duration, 1), time.ty)
+    Ok(from_millis(calendar::add_duration(millis(time), duration, 1), time.ty))
 }
 
 /// The start of the step that `time` falls in, counting steps from `start` or from 1970.
@@ -64,7 +60,7 @@ pub fn floor(time: Operand, step: &[u8], start: Option<Operand>, returns: &CqlTy
             "For time values, the floor can only be computed for durations smaller that a day".to_owned()
         }
         CqlType::Time => return Ok(number::integer_bytes(instant - instant % step.nanos.max(1), 8)),
-        _ => return from_millis(last_step(instant, step, start), returns),
+        _ => return Ok(from_millis(last_step(instant, step, start), returns)),
     };
     Err(Error::invalid(refusal))
 }

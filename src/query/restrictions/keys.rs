@@ -10,6 +10,7 @@ use crate::limits;
 use crate::query::advice;
 use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition};
 use crate::schema::{Column, Table};
+use crate::types::CqlType;
 
 impl Restrictions<'_> {
     /// The keys that `=` and `IN` name, in the order of their values and not of their tokens.
@@ -181,4 +182,35 @@ pub fn check_key_length(values: &[Bytes]) -> Result<()> {
         )),
         None => Ok(()),
     }
+}
+
+/// A `tinyint` or a tuple may be given as any bytes. Only in the partition key of a write are they checked.
+pub fn check_key_bytes(key: &PartitionKey, table: &Table) -> Result<()> {
+    for column in table.partition_key().iter().filter(|column| column.ty.takes_any_bytes()) {
+        let value = &table.split_key(&key.bytes)[column.position];
+        let fault = match &column.ty {
+            CqlType::Tuple(fields) => tuple_fault(value, fields.len()),
+            _ => (value.len() != 1).then(|| format!("Expected 1 byte for a tinyint ({})", value.len())),
+        };
+        if let Some(message) = fault {
+            let hint =
+                format!("{} is of type {}. Write it as such, and not as bytes.", column.name, column.ty);
+            return Err(Error::invalid(message).hint(hint));
+        }
+    }
+    Ok(())
+}
+
+fn tuple_fault(mut rest: &[u8], fields: usize) -> Option<String> {
+    for place in 0..fields {
+        let Some((size, after)) = rest.split_first_chunk() else {
+            return (!rest.is_empty())
+                .then(|| format!("Not enough bytes to read size of {place}th component"));
+        };
+        let Some(after) = after.get(usize::try_from(i32::from_be_bytes(*size)).unwrap_or(0)..) else {
+            return Some(format!("Not enough bytes to read {place}th component"));
+        };
+        rest = after;
+    }
+    (!rest.is_empty()).then(|| "Invalid remaining data after end of tuple value".to_owned())
 }

@@ -157,8 +157,8 @@ impl<'t> Restrictions<'t> {
         let is_indexed = |column: &Column| self.table.indexes.iter().any(|index| index.column == column.id);
         let is_vector = |column: &Column| matches!(column.ty, CqlType::Vector { .. });
         let Some(nearest) = self.on_others().iter().find(|own| matches!(own.test, Test::Nearest)) else {
-            return match self.on_others().iter().find(|own| is_vector(own.first()) && is_indexed(own.first()))
-            {
+            let first_vector = self.on_others().iter().find(|own| is_vector(own.first()));
+            return match first_vector.filter(|own| is_indexed(own.first())) {
                 Some(exact) => Err(Error::invalid("Vector indexes only support ANN queries")
                     .at(exact.span)
                     .hint(format!(

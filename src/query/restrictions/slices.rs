@@ -31,9 +31,7 @@ impl Restrictions<'_> {
         };
         let prefixes = combinations(fixed)?;
         let null = edges.iter().find_map(|edge| edge.values.iter().position(Option::is_none));
-        if let Some(place) = null.filter(|_| range.is_tuple || self.purpose.is_write()) {
-            return Err(null_key(&range.columns[place]).at(range.span));
-        }
+        let refusal = null.map(|place| null_key(&range.columns[place]).at(range.span));
         let mut slices = Vec::new();
         for prefix in prefixes {
             let mut within = beyond(&prefix, &edges[0], self.table);
@@ -45,7 +43,10 @@ impl Restrictions<'_> {
             }
             slices.append(&mut within);
         }
-        Ok(slices)
+        // A range that covers nothing is dropped before its null can do harm.
+        refusal
+            .filter(|_| range.is_tuple || self.purpose.is_write() && !slices.is_empty())
+            .map_or(Ok(slices), Err)
     }
 }
 

@@ -5,11 +5,13 @@
 
 use std::rc::Rc;
 
-use crate::cql::ast::{Name, Select, Selector, Term, TermKind};
+use crate::cql::ast::{Select, Selector, Term, TermKind};
 use crate::error::{Error, Result};
 use crate::query::selection::Selection;
 use crate::query::{Context, lookup};
 use crate::schema::{ColumnKind, Table};
+
+type Wanted<'a> = &'a [ColumnKind];
 
 pub struct SelectClause {
     /// A failure here is reported only if `WHERE` has none.
@@ -20,23 +22,21 @@ pub struct SelectClause {
 impl SelectClause {
     pub fn read(select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<Self> {
         let selection = Selection::new(select, table, cx);
-        let (mut any_static, mut any_of_row) = (false, false);
-        for selector in &select.selectors {
-            if table.statics().is_empty() || any_static && any_of_row {
-                break;
+        let mut any = |wanted: Wanted| -> Result<bool> {
+            for selector in &select.selectors {
+                if selection.is_err() {
+                    resolve(selector, select, table, cx)?;
+                }
+                if selects(&selector.term, wanted, table)? {
+                    return Ok(true);
+                }
             }
-            if selection.is_err() {
-                resolve(selector, select, table, cx)?;
-            }
-            each_column(&selector.term, &mut |name| {
-                let kind = lookup::column(table, name)?.kind;
-                any_static |= kind == ColumnKind::Static;
-                any_of_row |= matches!(kind, ColumnKind::Clustering | ColumnKind::Regular);
-                Ok(())
-            })?;
-        }
-
-        Ok(Self { selection, only_statics: any_static && !any_of_row })
+            Ok(false)
+        };
+        let only_statics = !table.statics().is_empty()
+            && any(&[ColumnKind::Static])?
+            && !any(&[ColumnKind::Clustering, ColumnKind::Regular])?;
+        Ok(Self { selection, only_statics })
     }
 }
 
@@ -69,25 +69,34 @@ fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Con
     Selection::new(&alone, table, cx).err().filter(is_of_resolving).map_or(Ok(()), Err)
 }
 
-fn each_column(term: &Term, visit: &mut dyn FnMut(&Name) -> Result<()>) -> Result<()> {
+/// Whether Cassandra takes `term` to name a column of a wanted kind.
+fn selects(term: &Term, wanted: Wanted, table: &Table) -> Result<bool> {
+    let mut found = false;
+    let mut look = |part: &Term| selects(part, wanted, table).map(|own| found |= own);
     match &term.kind {
-        TermKind::Column(name) => visit(name),
+        TermKind::Column(name) => return Ok(wanted.contains(&lookup::column(table, name)?.kind)),
         TermKind::List(parts) | TermKind::Set(parts) | TermKind::Tuple(parts) => {
-            parts.iter().try_for_each(|part| each_column(part, visit))
+            parts.iter().try_for_each(look)?
         }
-        TermKind::Call(call) => call.arguments.iter().try_for_each(|argument| each_column(argument, visit)),
-        // A bare name before the colon may be a field of a user type.
-        TermKind::Map(entries) => entries.iter().try_for_each(|(_, value)| each_column(value, visit)),
-        TermKind::Arithmetic(left, _, right) => {
-            each_column(left, visit).and_then(|()| each_column(right, visit))
+        TermKind::Call(call) => call.arguments.iter().try_for_each(look)?,
+        // A bare name before the colon may be a field. The test of what follows it is the wrong way round.
+        TermKind::Map(entries) => {
+            for (key, value) in entries {
+                let is_name = matches!(key.kind, TermKind::Column(_));
+                if !is_name && selects(key, wanted, table)? || !selects(value, wanted, table)? {
+                    return Ok(true);
+                }
+            }
         }
+        TermKind::Arithmetic(left, _, right) => look(left).and_then(|()| look(right))?,
         TermKind::TypeHint(_, of)
         | TermKind::Cast(of, _)
         | TermKind::Negate(of)
         | TermKind::CellMetadata(_, of)
         | TermKind::Field(of, _)
         | TermKind::Element(of, _)
-        | TermKind::Slice { of, .. } => each_column(of, visit),
-        _ => Ok(()),
+        | TermKind::Slice { of, .. } => look(of)?,
+        _ => {}
     }
+    Ok(found)
 }

@@ -24,6 +24,7 @@ use super::{Context, Plan, SelectPlan, Source, advice, consistency, search, syst
 use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
+use crate::protocol::Consistency;
 use crate::ring::{PartitionKey, Partitioner};
 use crate::schema::{Column, ColumnKind, IndexKind, Predicate, Table};
 use crate::types::{CqlType, number};
@@ -131,6 +132,18 @@ impl<'a> Prepared<'a> {
         Ok((Source::Keys(keys), rows))
     }
 
+    /// See [`Filter::on_stored_statics`]. A coordinator filters again after a scan, or a merge of answers.
+    fn is_left_to_replica(&self, predicate: &Predicate, cx: &Context) -> bool {
+        let is_tested =
+            |column: &&Column| column.ty.is_multi_cell() && predicate.columns.contains(&column.id);
+        let Some(column) = self.table.statics().iter().find(is_tested) else { return false };
+        let has_one_answer = matches!(cx.consistency, Consistency::One | Consistency::LocalOne)
+            || cx.schema.keyspace(&self.table.keyspace).is_none_or(|own| own.replication.total() < 2);
+        has_one_answer
+            && !self.clause.is_key_range
+            && self.clause.index().is_none_or(|index| index.column != column.id)
+    }
+
     fn command(
         &self,
         rows: RowSelection,
@@ -149,7 +162,11 @@ impl<'a> Prepared<'a> {
         let search = self.clause.index().filter(|_| self.clause.is_key_range);
         let search = search.and_then(|index| search::choose(index, &predicates, &table)).map(Rc::new);
         let filter = (needs_marker || !predicates.is_empty()).then(|| {
-            Rc::new(Filter { table: table.clone(), predicates, needs_marker, by_sai }) as Rc<dyn RowFilter>
+            let (on_stored_statics, predicates) = predicates
+                .into_iter()
+                .partition(|predicate| !by_sai && self.is_left_to_replica(predicate, cx));
+            let filter = Filter { table: table.clone(), predicates, on_stored_statics, needs_marker, by_sai };
+            Rc::new(filter) as Rc<dyn RowFilter>
         });
         ReadCommand {
             rows,

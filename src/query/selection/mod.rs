@@ -81,6 +81,7 @@ impl Selection {
         let json_fields = select.json.then(|| std::mem::replace(&mut columns, json_column()));
         json_fields.iter().flatten().try_for_each(|field| field.ty.check_json_size())?;
         let (fetched, aggregates) = (compiler.columns, compiler.aggregates);
+        cx.failed_call = cx.failed_call.take().or(compiler.late_error);
         let evaluator = Evaluator::new(table, cx);
         Ok(Self { evaluator, exprs, columns, json_fields, fetched, is_wildcard, aggregates, first_row: None })
     }

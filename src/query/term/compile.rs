@@ -31,6 +31,8 @@ pub struct Compiler<'a> {
     pub aggregates: Vec<(Accumulator, Expr)>,
     /// The columns met so far.
     pub columns: Vec<ColumnId>,
+    /// A mistake that Cassandra notices only when it starts to run the statement.
+    pub late_error: Option<Error>,
 }
 
 impl<'a> Compiler<'a> {
@@ -44,6 +46,7 @@ impl<'a> Compiler<'a> {
             resolutions: RefCell::default(),
             aggregates: Vec::new(),
             columns: Vec::new(),
+            late_error: None,
         }
     }
 

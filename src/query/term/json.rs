@@ -5,7 +5,7 @@ use crate::cql::ast::Term;
 use crate::error::{Error, Result, closest};
 use crate::{Bytes, Rng};
 
-use crate::query::Context;
+use crate::query::{Context, java};
 use crate::schema::{Column, ColumnId, Table};
 use crate::types::{CqlType, Json, is_wrapped, json_key, json_key_name};
 
@@ -23,15 +23,27 @@ fn read_row(text: &str, table: &Table) -> Result<Vec<(ColumnId, Option<Bytes>)>>
         )
     })?;
     let entries = entries.ok_or_else(|| Error::invalid("Got null for INSERT JSON values"))?;
-    let entries: Vec<_> = entries.iter().map(|(key, json)| (json_key_name(key), json)).collect();
-    let mut values = Vec::new();
-    for column in &table.columns {
-        if let Some((_, json)) = entries.iter().rfind(|(name, _)| *name == column.name) {
-            values.push((column.id, column.ty.from_json(json).map_err(|error| in_column(error, column))?));
-        }
-    }
-    match entries.iter().find(|(name, _)| table.column(name).is_none()) {
-        Some((name, _)) => Err(unrecognized(name, table)),
+    let entries: Vec<_> = entries.iter().map(|(key, json)| (json_key_name(key), key, json)).collect();
+    let read = |column: &Column| {
+        let (.., json) = entries.iter().rfind(|(name, ..)| *name == column.name)?;
+        Some(
+            column
+                .ty
+                .from_json(json)
+                .map(|value| (column.id, value))
+                .map_err(|error| in_column(error, column)),
+        )
+    };
+    let values = table.columns.iter().filter_map(read).collect::<Result<_>>();
+    // Of several mistakes, Cassandra reports the one that comes first in its hash table of columns.
+    let values = values.map_err(|any| {
+        let columns = java::columns_in_order(&table.columns, |column| &column.name);
+        columns.into_iter().find_map(|column| read(column)?.err()).unwrap_or(any)
+    })?;
+    // It moves a key to the end when it unquotes it or folds its case.
+    let unknown = entries.iter().filter(|(name, ..)| table.column(name).is_none());
+    match unknown.min_by_key(|(name, key, _)| **name != ***key) {
+        Some((name, ..)) => Err(unrecognized(name, table)),
         None => Ok(values),
     }
 }

@@ -4,6 +4,7 @@ use super::text::metadata_name;
 use super::{Compiler, Expr, Receiver, advice};
 use crate::cql::ast::{CellMetadata, Term, TermKind};
 use crate::error::{Error, Result};
+use crate::query::advice::NULL_ELEMENT;
 use crate::query::lookup;
 use crate::query::selection::Pick;
 use crate::types::CqlType;
@@ -44,9 +45,15 @@ impl Compiler<'_> {
             resolutions: Default::default(),
             aggregates: Vec::new(),
             columns: Vec::new(),
+            late_error: None,
             ..*self
         };
-        let mut key = |key: &Term| values.compile(key, Receiver::new(&name, ty.path_type()));
+        let mut has_null = false;
+        let mut key = |key: &Term| {
+            let key = values.compile(key, Receiver::new(&name, ty.path_type()));
+            has_null |= matches!(key, Ok(Expr::Value(None)));
+            key
+        };
         let pick = match (&term.kind, &ty) {
             (TermKind::Element(_, element), _) => Pick::Element(key(element)?),
             (TermKind::Slice { from, to, .. }, _) => Pick::Slice(
@@ -58,6 +65,12 @@ impl Compiler<'_> {
             }
             _ => return Err(self.cannot_infer(term)),
         };
+        if has_null {
+            let what = if matches!(pick, Pick::Slice(..)) { "slice" } else { "element" };
+            let error =
+                Error::invalid(format!("Invalid null value for {what} selection on {}", self.text(of)));
+            self.late_error.get_or_insert(error.hint(NULL_ELEMENT).at(term.span));
+        }
         Ok(Expr::Pick(Box::new(whole), ty, Box::new(pick)))
     }
 

@@ -10,7 +10,7 @@ use crate::protocol::{ErrorKind, Span};
 use crate::query::operand::{Operand, Part};
 
 use crate::query::term::{self, Receiver};
-use crate::query::{Context, lookup};
+use crate::query::{Context, advice, lookup};
 use crate::schema::{Column, Table};
 use crate::types::{CqlType, number};
 
@@ -47,7 +47,9 @@ impl Changes {
                 Ok(())
             }
             (_, Operation::Prepend) => self.prepend_to(column, assignment, table, cx),
-            _ if column.ty == CqlType::Counter => self.count(column, assignment, table, cx),
+            (_, operation) if column.ty == CqlType::Counter => {
+                self.count(column, operation, Operand::whole(column).evaluate(&assignment.value, table, cx)?)
+            }
             _ => self.add_or_remove(column, assignment, table, cx),
         }
     }
@@ -67,17 +69,9 @@ impl Changes {
         }
     }
 
-    fn count(
-        &mut self,
-        column: &Column,
-        assignment: &Assignment,
-        table: &Table,
-        cx: &mut Context,
-    ) -> Result<()> {
-        let amount =
-            Operand::whole(column).evaluate(&assignment.value, table, cx)?.ok_or_else(null_increment)?;
-        let amount = number::integer(&amount);
-        match if assignment.operation == Operation::Add { Some(amount) } else { amount.checked_neg() } {
+    fn count(&mut self, column: &Column, operation: Operation, amount: Option<Bytes>) -> Result<()> {
+        let amount = number::integer(&amount.ok_or_else(null_increment)?);
+        match if operation == Operation::Add { Some(amount) } else { amount.checked_neg() } {
             Some(amount) => self.put(column, None, Some(counter::delta(amount))),
             None => {
                 let message = format!(
@@ -358,7 +352,7 @@ fn invalid(assignment: &Assignment, kind: &str, column: &Column) -> Error {
 
 fn null_element(part: Part, span: Span) -> Error {
     let message = if part == Part::Key { "Invalid null map key" } else { "Invalid null set element" };
-    Error::invalid(message).hint("A collection holds no nulls, so null names no element of it.").at(span)
+    Error::invalid(message).hint(advice::NULL_ELEMENT).at(span)
 }
 
 fn null_increment() -> Error {

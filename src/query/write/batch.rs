@@ -33,11 +33,19 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
     }
 
     let logged = batch.kind == BatchKind::Logged;
-    let mut writes = bind_all(statements, cx)?;
+    let mut writes = Vec::new();
+    let bound = bind_all(statements, &mut writes, cx);
+    let reads_first = writes.iter().any(Write::reads_first);
+    if let Err(refusal) = bound {
+        return if reads_first {
+            deferred::list_edits(writes, logged, Some(refusal), cx)
+        } else {
+            Err(refusal)
+        };
+    }
     if logged {
         warn_of_no_grace(&writes, cx);
     }
-    let reads_first = writes.iter().any(Write::reads_first);
     let kept = if reads_first { writes.clone() } else { Vec::new() };
     let mut collector = Collector::default();
     for mut write in writes.drain(..) {
@@ -46,17 +54,27 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
     }
     let plan = collector.finish(logged);
     check_size(&plan, logged, cx)?;
-    if reads_first { deferred::list_edits(kept, logged, cx) } else { Ok(plan.into()) }
+    if reads_first { deferred::list_edits(kept, logged, None, cx) } else { Ok(plan.into()) }
 }
 
-fn bind_all(statements: Vec<Prepared>, cx: &mut Context) -> Result<Vec<Write>> {
+/// Works out all the partition keys, then fills `writes` until a statement is refused.
+fn bind_all(statements: Vec<Prepared>, writes: &mut Vec<Write>, cx: &mut Context) -> Result<()> {
+    for statement in &statements {
+        statement.keys(cx).map_err(|error| error.at(statement.statement.span))?;
+    }
     let mut bulk = 0;
-    let bind = |statement: Prepared| {
+    for statement in statements {
         let write = statement.bind(false, cx)?;
+        if let Some(error) = &write.changes.late_error
+            && write.keys.len() * write.target.len() > 0
+        {
+            return Err(error.clone());
+        }
         bulk += write.bulk();
-        super::check_bulk(bulk).map(|()| write)
-    };
-    statements.into_iter().map(bind).collect()
+        super::check_bulk(bulk)?;
+        writes.push(write);
+    }
+    Ok(())
 }
 
 fn check(batch: &Batch, statements: &[Prepared]) -> Result<()> {

@@ -6,7 +6,7 @@ use super::using::Stamp;
 use crate::Bytes;
 use crate::data::{Cell, Deletion, Life, Row};
 use crate::error::{Error, Result};
-use crate::protocol::{Span, Timestamp, plural};
+use crate::protocol::{Span, plural};
 use crate::query::operand::{Operand, Part, members};
 use crate::query::{Context, functions, term};
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
@@ -152,20 +152,6 @@ impl Changes {
     /// A function among the values is called only if there is a row to write.
     pub fn take_failed_call(&mut self, cx: &mut Context) {
         self.late_error = self.late_error.take().or(cx.failed_call.take());
-    }
-
-    /// Moves everything to the time of a Paxos ballot.
-    pub fn restamp(&mut self, timestamp: Timestamp) {
-        let shift = timestamp.0 - self.stamp.timestamp.0;
-        self.stamp.timestamp = timestamp;
-        for row in [&mut self.row, &mut self.static_row] {
-            let deletions =
-                row.deletion.iter_mut().chain(row.column_deletions.iter_mut().map(|(_, own)| own));
-            (deletions.map(|deletion| &mut deletion.timestamp))
-                .chain(row.marker.iter_mut().map(|marker| &mut marker.timestamp))
-                .chain(row.cells.iter_mut().map(|cell| &mut cell.timestamp))
-                .for_each(|own| *own = own.plus_micros(shift));
-        }
     }
 }
 

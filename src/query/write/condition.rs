@@ -1,5 +1,7 @@
 //! What follows `IF`.
 
+use std::cmp::Ordering;
+
 use super::assignment::{column_of, field_of, no_elements};
 use crate::Bytes;
 use crate::cql::ast::{self, Operator, Relation, Target};
@@ -8,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::protocol::Span;
 use crate::query::operand::{Operand, Part, check_ordered, is_slice, map_value, members, satisfies};
 use crate::query::selection::assemble;
-use crate::query::{Context, java};
+use crate::query::{Context, advice, java};
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
 use crate::types::{CqlType, number};
 
@@ -131,7 +133,7 @@ impl ColumnCondition {
                     let element = Operand::new(&self.column, part).ty();
                     members(ty, found, part).any(|own| element.compare(own, wanted).is_eq())
                 }
-                (Some(found), Some(wanted), None) => satisfies(operator, ty.compare(found, wanted)),
+                (Some(found), Some(wanted), None) => satisfies(operator, self.compare(ty, found, wanted)),
                 (None, None, _) => operator == Operator::Equal,
                 _ => operator == Operator::NotEqual,
             };
@@ -140,6 +142,23 @@ impl ColumnCondition {
             }
         }
         Ok(false)
+    }
+
+    /// Cassandra orders the value of a map's entry as if it were of the type of the map's keys. That is
+    /// copied for keys whose order takes any bytes: with text keys, -1 is above 1.
+    fn compare(&self, ty: &CqlType, found: &[u8], wanted: &[u8]) -> Ordering {
+        use CqlType::{Ascii, Bigint, Blob, Date, Inet, Int, Smallint, Text, Time, Timestamp, Tinyint};
+        let (Access::Element(_), CqlType::Map { key, .. }) = (&self.access, &self.column.ty) else {
+            return ty.compare(found, wanted);
+        };
+        let sign = |value: &[u8]| value.first().map(|first| first.cast_signed());
+        match **key {
+            Ascii | Text | Blob | Inet | Date | Time => found.cmp(wanted),
+            Tinyint | Smallint | Int | Bigint | Timestamp => {
+                (sign(found), found).cmp(&(sign(wanted), wanted))
+            }
+            _ => ty.compare(found, wanted),
+        }
     }
 
     /// The part of the stored value that is tested.
@@ -153,7 +172,7 @@ impl ColumnCondition {
             Access::Element(None) => {
                 let kind = if is_list { "list" } else { "map" };
                 return Err(Error::invalid(format!("Invalid null value for {kind} element access"))
-                    .hint("A collection holds no nulls, so null names no element of it."));
+                    .hint(advice::NULL_ELEMENT));
             }
             Access::Element(Some(index)) if is_list => {
                 let index = number::integer(index);

@@ -22,6 +22,8 @@ pub struct ReadThenWrite {
     question: Option<Rc<Question>>,
     writes: Rc<[Write]>,
     logged: bool,
+    /// Of a later statement in the batch. It is reported only if the edits of lists before it succeed.
+    refusal: Option<Error>,
 }
 
 impl ReadThenWrite {
@@ -39,6 +41,7 @@ impl ReadThenWrite {
             question: question.map(Rc::new),
             writes: writes.into(),
             logged,
+            refusal: None,
         }
     }
 
@@ -57,23 +60,40 @@ impl ReadThenWrite {
             }
         }
         for write in self.writes.iter() {
-            let (mut write, reads_first) = (write.clone(), write.reads_first());
-            if self.conditional && !write.changes.stamp.is_explicit {
-                write.changes.restamp(timestamp);
-            }
+            let (write, reads_first) = (write.clone(), write.reads_first());
             write
                 .emit(&mut || if reads_first { live.next() } else { None }, &mut |own| collector.add(own))?;
+        }
+        self.refusal.clone().map_or(Ok(()), Err)?;
+        if self.conditional {
+            collector.mutations.iter_mut().for_each(|mutation| restamp(&mut mutation.partition, timestamp));
         }
         Ok((collector.finish(self.logged), answer))
     }
 }
 
-pub fn list_edits(writes: Vec<Write>, logged: bool, cx: &Context) -> Result<Plan> {
+/// Moves everything to the time of a Paxos ballot, whatever `USING TIMESTAMP` said. Tombstones go one
+/// microsecond before it, so a conditional batch can delete a partition and fill it again.
+fn restamp(partition: &mut Partition, ballot: Timestamp) {
+    let before = ballot.plus_micros(-1);
+    let ranges = partition.ranges.iter_mut().map(|range| &mut range.deletion);
+    partition.deletion.iter_mut().chain(ranges).for_each(|deletion| deletion.timestamp = before);
+    for row in partition.static_row.iter_mut().chain(&mut partition.rows).map(Rc::make_mut) {
+        let of_columns = row.column_deletions.iter_mut().map(|(_, deletion)| deletion);
+        row.deletion.iter_mut().chain(of_columns).for_each(|deletion| deletion.timestamp = before);
+        row.marker.iter_mut().for_each(|marker| marker.timestamp = ballot);
+        for cell in &mut row.cells {
+            cell.timestamp = if cell.is_tombstone() { before } else { ballot };
+        }
+    }
+}
+
+pub fn list_edits(writes: Vec<Write>, logged: bool, refusal: Option<Error>, cx: &Context) -> Result<Plan> {
     consistency::check_read_before_write(cx.consistency)?;
     if writes.iter().any(|write| write.reads_first() && write.keys.is_empty()) {
         return Err(no_key_to_read());
     }
-    Ok(Plan::ReadThenWrite(ReadThenWrite::new(writes, None, logged, cx)))
+    Ok(Plan::ReadThenWrite(ReadThenWrite { refusal, ..ReadThenWrite::new(writes, None, logged, cx) }))
 }
 
 fn no_key_to_read() -> Error {

@@ -45,7 +45,7 @@ pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
     let write = prepared.bind(false, cx)?;
     check_bulk(write.bulk())?;
     if write.reads_first() {
-        return deferred::list_edits(vec![write], false, cx);
+        return deferred::list_edits(vec![write], false, None, cx);
     }
     let mut mutations = SmallVec::new();
     write.emit(&mut || None, &mut |mutation| mutations.push(mutation))?;

@@ -8,11 +8,13 @@ use super::changes::Changes;
 use super::condition::Condition;
 use super::using::Stamp;
 use super::{Target, Write, insert};
-use crate::cql::ast::{self, Action, Modification};
+use crate::cql::ast::{self, Action, Modification, Name, Term};
 use crate::data::{Cell, Life};
 use crate::error::{Error, Result};
 use crate::protocol::{ErrorKind, Timestamp};
-use crate::query::restrictions::{Purpose, Restrictions, check_key_length, check_product, partition_key};
+use crate::query::restrictions::{
+    Purpose, Restrictions, check_key_bytes, check_key_length, check_product, partition_key,
+};
 use crate::query::{Context, advice, select, system};
 use crate::ring::PartitionKey;
 use crate::schema::{ColumnKind, Index, IndexKind, Table};
@@ -135,13 +137,17 @@ impl<'a> Prepared<'a> {
     pub fn bind(mut self, under_paxos: bool, cx: &mut Context) -> Result<Write> {
         let (table, span) = (self.table, self.statement.span);
         let keys = self.keys(cx).map_err(|error| error.at(span))?;
-        let target = self.target(keys.is_empty()).map_err(|error| error.at(span))?;
+        self.failed_call.take().map_or(Ok(()), Err)?;
+        let target = self.target(keys.is_empty(), under_paxos).map_err(|error| error.at(span))?;
         check_product(keys.len(), target.len()).map_err(|error| error.at(span))?;
         let stamp = self.changes.stamp;
         match stamp.check(&self.statement.using, table) {
             Err(error) if under_paxos => self.changes.late_error = Some(error),
             Err(_) if matches!(&target, Target::Rows(rows) if rows.is_empty()) => {}
             checked => checked?,
+        }
+        if target.len() > 0 && !under_paxos {
+            keys.iter().try_for_each(|key| check_key_bytes(key, table)).map_err(|error| error.at(span))?;
         }
         if self.changes.touches_statics {
             self.changes.repeat_statics(target.len(), table, cx);
@@ -165,7 +171,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn keys(&self, cx: &Context) -> Result<SmallVec<[PartitionKey; 1]>> {
-        self.failed_call.clone().map_or(Ok(()), Err)?;
+        self.failed_call.iter().find(|error| self.is_in_key(error)).cloned().map_or(Ok(()), Err)?;
         match &self.address {
             Address::Inserted(key) => {
                 Ok(smallvec![partition_key(&key.partition(self.table)?, self.table, cx.partitioner)?])
@@ -174,7 +180,21 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    fn target(&mut self, no_keys: bool) -> Result<Target> {
+    /// Whether an error points at the value of a partition key column.
+    fn is_in_key(&self, error: &Error) -> bool {
+        let is_blamed = |name: &Name, value: &Term| {
+            error.span.is_some_and(|span| (value.span.start..value.span.end).contains(&span.start))
+                && self.table.column(name).is_some_and(|column| column.kind == ColumnKind::PartitionKey)
+        };
+        match &self.statement.action {
+            Action::Insert { columns, values } => columns.iter().zip(values).any(|(name, value)| is_blamed(name, value)),
+            _ => self.statement.relations.iter().any(
+                |relation| matches!(&relation.target, ast::Target::Column(name) if is_blamed(name, &relation.value)),
+            ),
+        }
+    }
+
+    fn target(&mut self, no_keys: bool, under_paxos: bool) -> Result<Target> {
         let deletes_rows = matches!(&self.statement.action, Action::Delete(targets) if targets.is_empty());
         let clusterings = match &self.address {
             Address::Inserted(key) if key.names_row(self.table) => smallvec![key.clustering(self.table)?],
@@ -187,12 +207,16 @@ impl<'a> Prepared<'a> {
             Address::Where(_) if !self.changes.touches_regulars => return Ok(Target::Statics),
             Address::Where(clause) if clause.slices()?.is_empty() || no_keys => SmallVec::new(),
             Address::Where(_) => {
-                return Err(Error::invalid("Range deletions are not supported for specific columns").hint(
-                    format!(
+                let error =
+                    Error::invalid("Range deletions are not supported for specific columns").hint(format!(
                         "A range tombstone covers whole rows. To delete a column, name its row: WHERE {}.",
                         advice::equalities(self.table.primary_key())
-                    ),
-                ));
+                    ));
+                if !under_paxos {
+                    return Err(error);
+                }
+                self.changes.late_error = Some(error.at(self.statement.span));
+                return Ok(Target::Partition);
             }
         };
         clusterings.iter().try_for_each(|clustering| check_key_length(clustering))?;

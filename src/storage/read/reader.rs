@@ -104,6 +104,15 @@ impl<'a> Reader<'a> {
         let head = pieces.head(&Slice::around(&[]), table);
         let partition = purge_head(&head, now, &mut self.is_stale());
         partition.static_row.iter().for_each(|row| self.count(row));
+        if self
+            .command
+            .filter
+            .as_ref()
+            .is_some_and(|filter| !filter.admits(&head.key, partition.static_row.as_deref()))
+        {
+            self.reached = Some((head.key, None));
+            return;
+        }
         let statics = partition.static_row.clone().and_then(|row| row.live(now));
         let mut pass =
             Pass { partition, statics, last: None, matched: 0, has_live_rows: false, cut_short: false };

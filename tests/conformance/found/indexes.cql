@@ -22,3 +22,13 @@ SELECT k FROM u WHERE ip <= '192.168.1.1';
 SELECT k FROM u WHERE ip >= '192.168.1.1';
 SELECT k FROM u WHERE tag = 'a' AND pair < (2, 0) ALLOW FILTERING;
 SELECT k FROM u WHERE tag = 'a' AND pair >= (2, 0) ALLOW FILTERING;
+
+-- Beside a storage-attached index, CONTAINS finds nothing in a frozen collection.
+CREATE TABLE iced (k frozen<list<int>>, c frozen<set<int>>, m frozen<map<text, text>>, v int, PRIMARY KEY (k, c));
+INSERT INTO iced (k, c, m, v) VALUES ([1], {1}, {'a': 'b'}, 1);
+SELECT * FROM iced WHERE k CONTAINS 1 AND v = 1 ALLOW FILTERING;
+CREATE INDEX ON iced (v) USING 'sai';
+SELECT * FROM iced WHERE k CONTAINS 1 AND v = 1 ALLOW FILTERING;
+SELECT * FROM iced WHERE c CONTAINS 1 AND v = 1 ALLOW FILTERING;
+SELECT * FROM iced WHERE m CONTAINS 'b' AND v = 1 ALLOW FILTERING;
+SELECT * FROM iced WHERE m CONTAINS KEY 'a' AND v = 1 ALLOW FILTERING;

@@ -26,3 +26,14 @@ CREATE TYPE "int" (a int);
 CREATE TYPE holder (a frozen<"int">);
 DESCRIBE TYPE "int";
 DESCRIBE TYPE holder;
+
+-- Java prints a large whole float or double with more digits than it needs.
+CREATE TABLE large (k int PRIMARY KEY, f float, d double);
+INSERT INTO large (k, f, d) VALUES (1, -1431655808, 2e17);
+INSERT INTO large (k, f, d) VALUES (2, 2147483647, 9223372036854775807);
+INSERT INTO large (k, f, d) VALUES (3, 33554436, 1234567890123456789);
+INSERT INTO large (k, f, d) VALUES (4, 1e10, 4611686018427387904);
+INSERT INTO large (k, f, d) VALUES (5, 1.23456789e17, 72057594037927945);
+INSERT INTO large (k, f, d) VALUES (6, 1e15, 9007199254740994);
+INSERT INTO large (k, f, d) VALUES (7, 9223372036854775807, 1e19);
+SELECT JSON * FROM large;

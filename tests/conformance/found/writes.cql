@@ -34,3 +34,22 @@ CREATE TABLE near (k int PRIMARY KEY, v vector<float, 2>);
 CREATE INDEX ON near (v) USING 'sai';
 ALTER TABLE near ADD w int;
 ALTER TABLE near DROP w;
+
+-- A condition orders the value of a map's entry by the type of the map's keys.
+CREATE TABLE entries (k int PRIMARY KEY, a map<text, int>, b map<int, decimal>, c map<int, text>);
+INSERT INTO entries (k, a, b, c) VALUES (1, {'x': -1}, {1: 1.0}, {1: 'é'});
+UPDATE entries SET a['y'] = 1 WHERE k = 1 IF a['x'] < 1;
+UPDATE entries SET a['y'] = 1 WHERE k = 1 IF a['x'] > 1;
+UPDATE entries SET a['y'] = 1 WHERE k = 1 IF b[1] = 1.00;
+UPDATE entries SET a['y'] = 1 WHERE k = 1 IF c[1] < 'a';
+
+-- Paxos stamps tombstones a microsecond before values, and overrules USING TIMESTAMP.
+CREATE TABLE refilled (k int, c int, v int, w int, PRIMARY KEY (k, c));
+INSERT INTO refilled (k, c, v) VALUES (1, 1, 1);
+BEGIN BATCH DELETE FROM refilled WHERE k = 1; INSERT INTO refilled (k, c, v) VALUES (1, 2, 2) IF NOT EXISTS; APPLY BATCH;
+SELECT * FROM refilled;
+BEGIN BATCH UPDATE refilled USING TIMESTAMP 10 SET v = 3 WHERE k = 1 AND c = 2; INSERT INTO refilled (k, c, v, w) VALUES (1, 3, 3, null) IF NOT EXISTS; APPLY BATCH;
+BEGIN BATCH DELETE FROM refilled WHERE k = 1 AND c = 4; INSERT INTO refilled (k, c) VALUES (1, 4) IF NOT EXISTS; APPLY BATCH;
+SELECT * FROM refilled;
+nodetool flush ks refilled
+sstabledump ks.refilled

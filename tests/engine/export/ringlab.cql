@@ -239,11 +239,11 @@ UPDATE "Export".events USING TTL 79000 SET w = 'sooner' WHERE p = 1 AND q = 'a' 
 INSERT INTO "Export".events (p, q, at, v) VALUES (1, 'a', 1, 'by default') USING TTL 499000;
 UPDATE "Export".events USING TTL 499000 SET owner = 'only statics', tags = {1} WHERE p = 2 AND q = '';
 
-INSERT INTO "Export".natives (k, de, du, ts, da, f, do) VALUES (3, -1E-7, 0s, 253402300800000, 2147312043, -0.0, 4.9E-324);
+INSERT INTO "Export".natives (k, de, ts, da, f, du, do) VALUES (3, -1E-7, 253402300800000, 2147312043, -0.0, 0s, 4.9E-324);
 INSERT INTO "Export".natives (k) VALUES (5);
-INSERT INTO "Export".natives (k, a, de, du, te, tu, ts, bo, da, u, f, v, do, bl, bi, si, ti, ty, ine) VALUES (1, 'plain', 1.500, 1y2mo3d4h5m6s7ms8us9ns, 'Jürgen 漢字 🦀', 50554d6e-29bb-11e5-b345-feff819cdc9f, '2027-01-01T12:00:00.123Z', true, '2027-02-28', 123e4567-e89b-12d3-a456-426614174000, 3.4028235E38, 123456789012345678901234567890, 0.1, 0x00ff, -9223372036854775808, -32768, '23:59:59.123456789', -128, '10.0.0.1');
-INSERT INTO "Export".natives (k, de, du, ts, da, f, do, bl, ine) VALUES (2, 1E+30, -3d, -62135596800001, 0, -Infinity, NaN, 0x, '0:0:0:0:0:0:0:1');
-INSERT INTO "Export".natives (k, te, ts, u, bi) VALUES (4, '', blob_as_timestamp(0x), blob_as_uuid(0x), blob_as_bigint(0x));
+INSERT INTO "Export".natives (k, a, de, tu, ts, da, f, si, ti, du, te, bo, u, v, do, bl, bi, ty, ine) VALUES (1, 'plain', 1.500, 50554d6e-29bb-11e5-b345-feff819cdc9f, '2027-01-01T12:00:00.123Z', '2027-02-28', 3.4028235E38, -32768, '23:59:59.123456789', 1y2mo3d4h5m6s7ms8us9ns, 'Jürgen 漢字 🦀', true, 123e4567-e89b-12d3-a456-426614174000, 123456789012345678901234567890, 0.1, 0x00ff, -9223372036854775808, -128, '10.0.0.1');
+INSERT INTO "Export".natives (k, de, ts, da, f, du, do, bl, ine) VALUES (2, 1E+30, -62135596800001, 0, -Infinity, -3d, NaN, 0x, '0:0:0:0:0:0:0:1');
+INSERT INTO "Export".natives (k, ts, te, u, bi) VALUES (4, blob_as_timestamp(0x), '', blob_as_uuid(0x), blob_as_bigint(0x));
 
 INSERT INTO "Export".nested (k, c, s, t, e, old, l, m, home) VALUES ((1, 'a'), {1, 2}, {'', 'b'}, (null, 'b', {x: 1, "Y": null}), [1.0, 2.5, -3.0], {street: null, at: {x: null, "Y": 1.5}, phones: null}, [3, 1, 3], {'x': ['2027-01-01'], 'y': []}, {street: 'Ring', phones: ['1']});
 INSERT INTO "Export".nested (k, c) VALUES ((2, null), {});
