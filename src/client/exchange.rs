@@ -91,6 +91,14 @@ impl Exchange {
     ) -> Result<bool> {
         self.pages += 1;
         remarks.warnings.append(&mut page.cost.warnings);
+        if page.cost.index_missed && !self.cost.index_missed {
+            remarks.notes.push(
+                "Rows are missing here, as in Cassandra 5.0.9. An index that is added beside another \
+                 storage-attached one misnumbers the rows of a file with expired rows or deleted static \
+                 values. nodetool compact puts it right."
+                    .to_owned(),
+            );
+        }
         self.cost.add(page.cost);
         let Some(mut builder) = self.builder.take() else { return Ok(true) };
         page.partitions.iter().try_for_each(|partition| builder.push(partition))?;

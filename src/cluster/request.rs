@@ -138,6 +138,8 @@ pub struct Cost {
     /// Writes sent to replicas that were out of date.
     pub repairs: u64,
     pub warnings: Vec<String>,
+    /// Whether a replica's index failed to lead to a row that matches.
+    pub index_missed: bool,
 }
 
 impl Cost {
@@ -151,5 +153,6 @@ impl Cost {
         self.tombstones += other.tombstones;
         self.repairs += other.repairs;
         self.warnings.extend(other.warnings);
+        self.index_missed |= other.index_missed;
     }
 }

@@ -64,6 +64,14 @@ impl RowSelection {
     }
 }
 
+/// A row as one memtable or file has it.
+#[derive(Clone)]
+pub struct FiledRow {
+    pub key: PartitionKey,
+    pub row: Rc<Row>,
+    pub is_static: bool,
+}
+
 /// The conditions of a WHERE clause that the key does not settle.
 pub trait RowFilter {
     /// Sees only live rows and cells. `row` is `None` for a partition with only static data.
@@ -71,6 +79,12 @@ pub trait RowFilter {
 
     /// What only a replica tests, of a static row that still has its tombstones.
     fn admits(&self, _: &PartitionKey, _stored_statics: Option<&Row>) -> bool {
+        true
+    }
+
+    /// Whether the storage-attached indexes all lead to a row. Given the name of one, the callback lists
+    /// the rows whose values that index has filed under it.
+    fn is_found(&self, _filed: &dyn Fn(&str) -> Vec<FiledRow>) -> bool {
         true
     }
 
@@ -120,6 +134,8 @@ pub struct ReadResponse {
     pub cached_rows: u32,
     /// Cassandra's warning, if it read more tombstones than `tombstone_warn_threshold`.
     pub tombstone_warning: Option<String>,
+    /// Whether a row matched, but was left out because an index had misnumbered it.
+    pub index_missed: bool,
 }
 
 impl ReadResponse {

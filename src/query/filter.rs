@@ -10,9 +10,9 @@ use super::selection::{Source, column_value};
 use crate::Bytes;
 use crate::cql::ast::Operator;
 use crate::cql::quote_name;
-use crate::data::{Row, RowFilter};
+use crate::data::{FiledRow, Row, RowFilter};
 use crate::ring::PartitionKey;
-use crate::schema::{Column, IndexKind, IndexTarget, Predicate, SaiOptions, Table};
+use crate::schema::{Column, Index, IndexKind, IndexTarget, Predicate, SaiOptions, Table};
 use crate::types::CqlType;
 
 pub struct Filter {
@@ -40,6 +40,18 @@ impl RowFilter for Filter {
         self.on_stored_statics.iter().all(|predicate| holds(predicate, &self.table, &source, false))
     }
 
+    fn is_found(&self, filed: &dyn Fn(&str) -> Vec<FiledRow>) -> bool {
+        let leads_there = |predicate, FiledRow { key, row, is_static }: &FiledRow| {
+            let (static_row, row) = if *is_static { (Some(&**row), None) } else { (None, Some(&**row)) };
+            let source = Source { key, key_parts: &self.table.split_key(&key.bytes), static_row, row };
+            holds(predicate, &self.table, &source, true)
+        };
+        self.predicates.iter().filter(|_| self.by_sai).all(|predicate| {
+            let index = self.table.indexes.iter().find(|index| searches(index, predicate));
+            index.is_none_or(|index| filed(&index.name).iter().any(|row| leads_there(predicate, row)))
+        })
+    }
+
     fn conditions(&self) -> Vec<String> {
         self.on_stored_statics
             .iter()
@@ -47,6 +59,16 @@ impl RowFilter for Filter {
             .filter_map(|predicate| text(predicate, &self.table))
             .collect()
     }
+}
+
+fn searches(index: &Index, predicate: &Predicate) -> bool {
+    let answers = match (predicate.operator, predicate.values.len()) {
+        (Operator::Contains, _) => index.target == IndexTarget::Values,
+        (Operator::ContainsKey, _) => index.target == IndexTarget::Keys,
+        (Operator::Equal, 2) => index.target == IndexTarget::Entries,
+        (operator, _) => operator != Operator::In,
+    };
+    answers && index.kind != IndexKind::Legacy && predicate.columns == [index.column]
 }
 
 /// `by_sai`: a storage-attached index does the search, and tests everything but `IN` in its own way.

@@ -178,12 +178,14 @@ fn without_dropped_columns(mut row: Rc<Row>, table: &Table) -> Option<Rc<Row>> {
     (!row.is_empty()).then_some(row)
 }
 
+/// Applied to each piece's version of a row before the merge, with the number of that piece.
+type Trim<'a> = &'a dyn Fn(usize, Rc<Row>) -> Rc<Row>;
+
 pub struct MergedRows<'a, 'b> {
     runs: SmallVec<[std::iter::Peekable<Rows<'a>>; 4]>,
     reversed: bool,
     table: &'b Table,
-    /// Applied to each piece's version of a row before the merge.
-    pub trim: Option<&'b dyn Fn(Rc<Row>) -> Rc<Row>>,
+    pub trim: Option<Trim<'b>>,
     /// How many cells, markers and tombstones have lost a merge so far.
     pub stamps_lost: usize,
 }
@@ -192,20 +194,21 @@ impl Iterator for MergedRows<'_, '_> {
     type Item = Rc<Row>;
 
     fn next(&mut self) -> Option<Rc<Row>> {
-        let trim = |row| match self.trim {
-            Some(trim) => trim(row),
+        let trim = |piece, row| match self.trim {
+            Some(trim) => trim(piece, row),
             None => row,
         };
         if let [only] = self.runs.as_mut_slice() {
-            return only.next().map(trim);
+            return only.next().map(|row| trim(0, row));
         }
         let order = |a: &Row, b: &Row| self.table.compare_clustering(&a.clustering, &b.clustering);
         let waiting = self.runs.iter_mut().enumerate().filter_map(|(run, rows)| Some((run, rows.peek()?)));
         let (first, _) =
             waiting.min_by(|(_, a), (_, b)| if self.reversed { order(b, a) } else { order(a, b) })?;
-        let mut row = trim(self.runs[first].next()?);
-        for rows in &mut self.runs[first + 1..] {
-            if let Some(other) = rows.next_if(|other| order(other, &row).is_eq()).map(trim) {
+        let mut row = trim(first, self.runs[first].next()?);
+        for (piece, rows) in self.runs.iter_mut().enumerate().skip(first + 1) {
+            if let Some(other) = rows.next_if(|other| order(other, &row).is_eq()).map(|row| trim(piece, row))
+            {
                 let stamps = row.stamps().count() + other.stamps().count();
                 Row::absorb(&mut row, &other, self.table);
                 self.stamps_lost += stamps - row.stamps().count();

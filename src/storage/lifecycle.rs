@@ -18,7 +18,9 @@ impl Store {
             let known = &self.tables[place].table;
             if !Rc::ptr_eq(known, table) {
                 // A memtable belongs to one definition of its table, which losing a view does not change.
-                if !known.has_views || table.has_views {
+                let is_redefined = !known.has_views || table.has_views;
+                self.tables[place].build_indexes(table, cx.now.seconds());
+                if is_redefined {
                     self.flush_now(place, FlushReason::SchemaChange, cx);
                 }
                 let store = &mut self.tables[place];

@@ -25,6 +25,7 @@ pub mod fragment;
 pub mod histogram;
 mod lifecycle;
 pub mod memtable;
+mod misfiled;
 pub mod purge;
 mod read;
 mod snapshot;

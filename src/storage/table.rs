@@ -10,6 +10,7 @@ use super::disk::{Disk, Link};
 use super::fragment::{Pieces, Run, Walk};
 use super::histogram::Histogram;
 use super::memtable::Memtable;
+use super::misfiled::Numbering;
 use super::read::Trace;
 use super::sstable::{KeyHash, SsTable};
 use crate::protocol::Timestamp;
@@ -57,6 +58,7 @@ pub struct LiveFile {
     pub key_cache: KeyCache,
     /// The share of droppable tombstones that compacting this file alone has failed to purge.
     pub(super) stuck_ratio: f64,
+    pub(super) numbering: Numbering,
 }
 
 impl std::ops::Deref for LiveFile {
@@ -191,6 +193,7 @@ impl TableStore {
             reads: 0,
             key_cache: KeyCache::default(),
             stuck_ratio: 0.0,
+            numbering: Numbering::default(),
         };
         self.files.insert(place, file);
         self.files[place].brief()

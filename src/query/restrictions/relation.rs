@@ -123,6 +123,7 @@ fn one_of(choices: Vec<Values>) -> Test {
 fn check_map_entry(column: &Column, operator: Operator) -> Result<()> {
     let name = &column.name;
     let message = match column.ty {
+        _ if column.descending => format!("Column {name} cannot be used as a map"),
         CqlType::List { .. } => {
             format!("Indexes on list entries ({name}[index] = value) are not currently supported.")
         }

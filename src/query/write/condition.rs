@@ -174,6 +174,7 @@ impl ColumnCondition {
                 return Err(Error::invalid(format!("Invalid null value for {kind} element access"))
                     .hint(advice::NULL_ELEMENT));
             }
+            Access::Element(Some(_)) if stored.is_none() && !ty.is_multi_cell() => (Part::Value, None),
             Access::Element(Some(index)) if is_list => {
                 let index = number::integer(index);
                 let negative = |_| {

@@ -57,6 +57,9 @@ impl Store {
         let Some(place) = self.open(&command.table) else { return Ok(ReadResponse::default()) };
         let store = &self.tables[place];
         let mut reader = Reader::new(command, window, cx.settings.tombstone_failure_threshold);
+        if command.filter.is_some() {
+            reader.misfiled = store.misfiled();
+        }
         let mut trace = Trace::default();
         let mut to_cache = None;
         match &window.keys {

@@ -9,7 +9,8 @@ use crate::data::{
 use crate::protocol::Seconds;
 use crate::ring::PartitionKey;
 use crate::storage::cache::CachedRows;
-use crate::storage::fragment::{Pieces, surviving};
+use crate::storage::fragment::{Fragment, Pieces, surviving};
+use crate::storage::misfiled::Misfiled;
 use crate::storage::purge::{gc_before, purge_head, purge_row};
 
 const FIRST_STRIDE: usize = 4;
@@ -32,6 +33,7 @@ pub struct Reader<'a> {
     pub response: ReadResponse,
     /// The partition and row last read.
     pub reached: Option<(PartitionKey, Option<Rc<Row>>)>,
+    pub misfiled: Misfiled,
     slices: Cow<'a, [Slice]>,
     /// Live rows that match the filter.
     matched: u32,
@@ -46,6 +48,7 @@ impl<'a> Reader<'a> {
             window,
             response: ReadResponse::default(),
             reached: None,
+            misfiled: Misfiled::default(),
             slices: command.rows.slices(),
             matched: 0,
             failure_threshold,
@@ -128,7 +131,10 @@ impl<'a> Reader<'a> {
                 break;
             }
         }
-        let Pass { mut partition, statics, last, .. } = pass;
+        let Pass { mut partition, mut statics, last, .. } = pass;
+        if partition.rows.is_empty() && !self.is_found(pieces, statics.as_deref(), None) {
+            (partition.static_row, statics) = (None, None);
+        }
         if !pass.has_live_rows && statics.is_some() {
             self.count_static_only(&head.key, statics.as_deref(), slices);
         }
@@ -171,14 +177,19 @@ impl<'a> Reader<'a> {
         let (command, window) = (self.command, self.window);
         // Replicas that must be reconciled cannot each know which rows come first.
         let own_limit = command.per_partition_limit.filter(|_| !window.keep_unmatched).unwrap_or(u32::MAX);
-        let trim = |row| without_unqueried(row, command);
+        let trim = |piece: usize, row| {
+            without_unqueried(row, matches!(pieces.fragments[piece].1, Fragment::Disk(_)), command)
+        };
         let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
         rows.trim = Some(&trim);
         for row in rows.filter_map(|row| surviving(row, head, &command.table)) {
             let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
             self.count(&row);
             let is_live = row.is_live(command.now);
-            let matches = is_live && self.matches(&head.key, pass.statics.as_deref(), Some(&row));
+            let statics = pass.statics.as_deref();
+            let matches = is_live
+                && self.matches(&head.key, statics, Some(&row))
+                && self.is_found(pieces, statics, Some(&row));
             pass.has_live_rows |= is_live;
             pass.matched += u32::from(matches);
             self.matched += u32::from(matches);
@@ -214,6 +225,18 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// False for a row that a search should find, but which an index has misnumbered.
+    fn is_found(&mut self, pieces: &Pieces, statics: Option<&Row>, row: Option<&Rc<Row>>) -> bool {
+        let Some(filter) = self.command.filter.as_ref().filter(|_| !self.misfiled.is_empty()) else {
+            return true;
+        };
+        let table = &self.command.table;
+        let is_missed = self.matches(&pieces.key, statics, row)
+            && !filter.is_found(&|index| self.misfiled.leading_to(row.map(Rc::as_ref), index, pieces, table));
+        self.response.index_missed |= is_missed && (row.is_some() || statics.is_some());
+        !is_missed
+    }
+
     /// Cassandra counts each dead cell. A dead row counts only if it has none.
     fn count(&mut self, row: &Row) {
         let dead_cells = row.cells.iter().filter(|cell| !cell.is_live(self.command.now)).count() as u32;
@@ -245,14 +268,16 @@ impl<'a> Reader<'a> {
 
 /// Cassandra skips a cell that is not queried if the same file has a newer row marker, trusting the
 /// marker to say that the row exists. It shows only once the marker has expired: the row then
-/// vanishes from queries that leave that column out.
-fn without_unqueried(mut row: Rc<Row>, command: &ReadCommand) -> Rc<Row> {
+/// vanishes from queries that leave that column out. A collection is skipped only in a memtable.
+fn without_unqueried(mut row: Rc<Row>, on_disk: bool, command: &ReadCommand) -> Rc<Row> {
     if let Some(marker) = row.marker.filter(|marker| !marker.life.is_live(command.now))
         && let Some(columns) = command.queried()
     {
-        Rc::make_mut(&mut row)
-            .cells
-            .retain(|cell| cell.timestamp >= marker.timestamp || columns.contains(&cell.column));
+        Rc::make_mut(&mut row).cells.retain(|cell| {
+            cell.timestamp >= marker.timestamp
+                || on_disk && cell.path.is_some()
+                || columns.contains(&cell.column)
+        });
     }
     row
 }

@@ -41,3 +41,12 @@ CREATE TABLE kept (k int PRIMARY KEY);
 INSERT INTO kept (k) VALUES (1);
 DROP MATERIALIZED VIEW by_d;
 sstabledump ks.kept
+
+-- Under an expired marker, an older collection that is not queried keeps its row only once it is in a file.
+CREATE TABLE marked (k int PRIMARY KEY, v int, s set<int>);
+UPDATE marked SET s = {1} WHERE k = 1;
+INSERT INTO marked (k) VALUES (1) USING TTL 10;
+sim wait 20s
+SELECT v FROM marked;
+nodetool flush ks marked
+SELECT v FROM marked;

@@ -64,3 +64,9 @@ INSERT INTO tuples (k) VALUES (0x01);
 INSERT INTO tuples (k) VALUES (0x0000000401);
 INSERT INTO tuples (k) VALUES (0xffffffffffffffff00);
 SELECT * FROM tuples WHERE k = 0x01;
+
+-- A descending map is no map, and a position in a frozen list is looked at only if there is a list.
+CREATE TABLE iced (k int, c frozen<map<int, int>>, l frozen<list<int>>, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC);
+SELECT * FROM iced WHERE c[1] = 1 ALLOW FILTERING;
+UPDATE iced SET l = [1] WHERE k = 1 AND c = {1: 1} IF l[-1] = null;
+UPDATE iced SET l = [1] WHERE k = 1 AND c = {1: 1} IF l[-1] = null;
