@@ -19,6 +19,7 @@ Python. A NAME selects the scripts under tests/conformance/ whose paths contain 
                      short script in target/referee/found/
   compare FILE...    Play any scripts for one node on both, and print every difference
   generate           Print the script of one seed
+  start              Start the nodes, say how long that took, and stop them
   serve              Keep one node running, for --attach
 
   --network N        Put the nodes at 127.N.0.1 and up; N is 0 to 9, by default 1
@@ -104,6 +105,7 @@ fn run() -> Result<()> {
             print!("{}", generate::script(options.seed, GENERATED_LENGTH).source());
             Ok(())
         }
+        Some("start") => options.cluster(options.nodes.unwrap_or(1)).map(drop),
         Some("serve") => serve(&options),
         Some(other) => bail!("`{other}` is not a task\n\n{USAGE}"),
     }

@@ -73,12 +73,15 @@ impl Cassandra {
         let sh = xshell::Shell::new()?;
         sh.remove_path(network_folder(network))?;
         let clock = Clock::create(&sh.create_dir(network_folder(network))?.join("clock"))?;
+        #[expect(clippy::disallowed_methods, reason = "the real server lives in real time")]
+        let began = std::time::Instant::now();
         let seed = nodes[0].address;
         for (index, node) in nodes.iter_mut().enumerate() {
             let offset = ((index as u128) << 64) / count as u128;
             node.configure(seed, i64::MIN.wrapping_add_unsigned(offset as u64))?;
             node.start()?;
         }
+        println!("Cassandra started in {:.1} s.", began.elapsed().as_secs_f64());
         Self::connect(network, nodes, clock)
     }
 
