@@ -10,7 +10,7 @@ use crate::icon::{self, icon};
 use crate::state::Action;
 
 /// `tokens.css` has this many node colours.
-const NODE_COLOURS: usize = 12;
+pub const NODE_COLOURS: usize = 12;
 
 /// The way to the reducer.
 #[derive(Clone, PartialEq)]
@@ -49,6 +49,11 @@ pub fn button(
             <span>{ label }</span>
         </button>
     }
+}
+
+/// The cross that closes a banner.
+pub fn dismiss(onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" class="button small square" aria-label="Dismiss" {onclick}>{ icon(icon::CROSS) }</button> }
 }
 
 /// A native drop-down list. `on_pick` gets the index of the chosen option.

@@ -1,4 +1,4 @@
-//! Points, boxes, and the track that a ring of tokens is drawn along.
+//! Points, paths, and the track that a ring of tokens is drawn along.
 
 use std::f64::consts::{PI, TAU};
 use std::fmt;
@@ -7,17 +7,36 @@ use std::ops::{Add, Mul, Sub};
 /// A length that prints to a tenth of a unit, which also keeps float formatting out of the wasm.
 pub struct Units(pub f64);
 
+impl Units {
+    /// A large ring has thousands in each frame, for which `write!` is too slow.
+    fn print(&self, text: &mut String) {
+        fn digits(number: u32, text: &mut String) {
+            if number >= 10 {
+                digits(number / 10, text);
+            }
+            text.push(char::from(b'0' + (number % 10) as u8));
+        }
+        let tenths = (self.0 * 10.0).round() as i32;
+        if tenths < 0 {
+            text.push('-');
+        }
+        digits(tenths.unsigned_abs() / 10, text);
+        text.push('.');
+        digits(tenths.unsigned_abs() % 10, text);
+    }
+}
+
 impl fmt::Display for Units {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tenths = (self.0 * 10.0).round() as i32;
-        let sign = if tenths < 0 { "-" } else { "" };
-        write!(f, "{sign}{}.{}", tenths.unsigned_abs() / 10, tenths.unsigned_abs() % 10)
+        f.write_str(&units(self.0))
     }
 }
 
 /// A length as an attribute.
 pub fn units(length: f64) -> String {
-    Units(length).to_string()
+    let mut text = String::new();
+    Units(length).print(&mut text);
+    text
 }
 
 /// `y` grows downwards. It prints as SVG paths want it.
@@ -92,6 +111,16 @@ impl fmt::Display for Point {
     }
 }
 
+/// A straight path.
+pub fn segment(from: Point, to: Point) -> String {
+    let mut path = String::with_capacity(32);
+    for (before, length) in [('M', from.x), (' ', from.y), ('L', to.x), (' ', to.y)] {
+        path.push(before);
+        Units(length).print(&mut path);
+    }
+    path
+}
+
 /// A filled triangle with its tip at `tip`, pointing away from `behind`.
 pub fn arrowhead(behind: Point, tip: Point) -> String {
     let back = (behind - tip).unit() * 10.0;
@@ -159,91 +188,13 @@ impl Track {
     fn piece(&self, from: f64, to: f64, out: f64) -> String {
         let (start, end) = (self.at(from, out), self.at(to, out));
         if (to - from) * self.bend < 0.004 {
-            return format!("M{start}L{end}");
+            return segment(start, end);
         }
         // SVG finds an arc's centre from its ends, which is inexact near half a turn and fails at a whole one.
         let radius = Units(self.radius() + out);
         let thirds = (1..=3).map(|third| self.at((from + (to - from) * f64::from(third) / 3.0).min(to), out));
         thirds.fold(format!("M{start}"), |path, next| format!("{path}A{radius} {radius} 0 0 1 {next}"))
     }
-}
-
-/// Finds room for labels among what is already on the stage.
-#[derive(Clone)]
-pub struct Placer {
-    stage: Point,
-    /// Centres and sizes.
-    taken: Vec<(Point, Point)>,
-}
-
-impl Placer {
-    pub fn new(stage: Point) -> Self {
-        Self { stage, taken: Vec::new() }
-    }
-
-    pub fn take(&mut self, centre: Point, size: Point) {
-        self.taken.push((centre, size));
-    }
-
-    /// The centre for a box that stands `distance` from `anchor`, in `direction` or as little turned
-    /// from it as leaves it clear of all else. With nowhere clear, the box goes where it covers
-    /// least if it is `needed`, and is left out if not.
-    pub fn place(
-        &mut self,
-        anchor: Point,
-        distance: f64,
-        direction: Point,
-        size: Point,
-        needed: bool,
-    ) -> Option<Point> {
-        const TURNS: [f64; 9] = [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6, -1.6];
-        let near = TURNS[..if needed { TURNS.len() } else { 5 }].iter().map(|turn| (distance, *turn));
-        const FAR: [(f64, f64); 10] = [
-            (40.0, 0.0),
-            (70.0, 0.0),
-            (25.0, 1.2),
-            (25.0, -1.2),
-            (0.0, PI),
-            (0.0, 2.5),
-            (0.0, -2.5),
-            (70.0, 1.3),
-            (70.0, -1.3),
-            (45.0, PI),
-        ];
-        let far = FAR.iter().filter(|_| needed).map(|(further, turn)| (distance + further, *turn));
-        let mut best = (f64::INFINITY, anchor);
-        for (distance, turn) in near.chain(far) {
-            let centre = self.on_stage(beside(anchor, distance, direction.turned(turn), size), size);
-            let covered = self.covered(centre, size);
-            if covered < best.0 {
-                best = (covered, centre);
-            }
-        }
-        let centre = (needed || best.0 == 0.0).then_some(best.1)?;
-        self.take(centre, size);
-        Some(centre)
-    }
-
-    /// The area that a box would share with those already placed.
-    pub fn covered(&self, centre: Point, size: Point) -> f64 {
-        self.taken.iter().map(|&other| overlap((centre, size), other)).sum()
-    }
-
-    fn on_stage(&self, centre: Point, size: Point) -> Point {
-        let within = |value: f64, half: f64, limit: f64| value.min(limit - half - 2.0).max(half + 2.0);
-        point(within(centre.x, size.x / 2.0, self.stage.x), within(centre.y, size.y / 2.0, self.stage.y))
-    }
-}
-
-/// The centre of a box whose nearest side or corner is `distance` from `anchor` in `direction`.
-fn beside(anchor: Point, distance: f64, direction: Point, size: Point) -> Point {
-    let lean = direction * (1.0 / direction.x.abs().max(direction.y.abs()));
-    anchor + direction * distance + point(lean.x * size.x, lean.y * size.y) * 0.5
-}
-
-fn overlap((a, a_size): (Point, Point), (b, b_size): (Point, Point)) -> f64 {
-    let along = |gap: f64, a: f64, b: f64| ((a + b) / 2.0 - gap.abs()).min(a).min(b).max(0.0);
-    along(a.x - b.x, a_size.x, b_size.x) * along(a.y - b.y, a_size.y, b_size.y)
 }
 
 #[cfg(test)]
@@ -263,15 +214,5 @@ mod tests {
     #[test]
     fn the_line_runs_left_to_right_and_a_range_wraps_round_its_end() {
         assert_eq!(track(0.0).arc(0.75, 0.5, 10.0), "M157.1 -10.0L314.2 -10.0M-314.2 -10.0L-157.1 -10.0");
-    }
-
-    #[test]
-    fn labels_give_way_to_each_other() {
-        let mut placer = Placer::new(point(400.0, 400.0));
-        let size = point(80.0, 20.0);
-        let mut place = || placer.place(point(200.0, 200.0), 30.0, point(0.0, -1.0), size, true).unwrap();
-        let (first, second) = (place(), place());
-        assert_eq!(first.to_string(), "200.0 160.0");
-        assert_eq!(overlap((first, size), (second, size)), 0.0);
     }
 }

@@ -3,8 +3,10 @@
 use ringlab_protocol::{ClusterEvent, Membership, NodeView, Party, Verdict, duration_words, plural};
 use yew::prelude::*;
 
-use super::geometry::{Placer, Point, point};
+use super::geometry::{Point, point};
+use super::layout::SMALL;
 use super::picture::{Scene, path, plate, text, text_width};
+use super::placer::Placer;
 use super::token::short_token;
 use super::{nodes, walk};
 use crate::widgets::{members, node_colour, percent, shortened};
@@ -43,10 +45,15 @@ pub fn roles(scene: &Scene, placer: &mut Placer) -> Html {
 /// For a node with nothing else to say, where there is room: its token, or the share of its vnodes.
 pub fn captions(scene: &Scene, placer: &mut Placer) -> Html {
     let quiet = members(scene.cluster)
-        .filter(|node| scene.layout.seat(node.id).radius >= 16.0 && lines(scene, node).is_empty());
+        .filter(|node| scene.layout.seat(node.id).radius >= SMALL && lines(scene, node).is_empty());
     let captions = quiet.filter_map(|node| {
-        let gathered = scene.layout.rings[scene.layout.seat(node.id).ring].gathers_shares();
-        let words = if gathered { percent(node.share) } else { short_token(scene, &node.first_token) };
+        let ring = &scene.layout.rings[scene.layout.seat(node.id).ring];
+        let words = match ring.gathers_shares() {
+            // In a small ring's middle, no one could tell whose share is whose.
+            true if ring.track.bend > 0.0 && ring.hollow() < 66.0 => return None,
+            true => percent(node.share),
+            false => short_token(scene, &node.first_token),
+        };
         let centre = place(scene, node, point(text_width(&words, 12.5), 16.0), false, placer)?;
         Some(text("node-caption", centre, &words))
     });
@@ -79,7 +86,7 @@ fn lines(scene: &Scene, node: &NodeView) -> Vec<Line> {
     lines.extend(changes);
     lines.extend(hints(node).map(|words| ("role-hint", words)));
     lines.extend(nodes::activity(scene, node.id).map(|activity| ("role-work", activity.words.to_owned())));
-    if !lines.is_empty() && scene.layout.seat(node.id).radius < 16.0 {
+    if !lines.is_empty() && scene.layout.seat(node.id).radius < SMALL {
         lines.insert(0, ("role-aside", node.id.to_string()));
     }
     lines

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use ringlab_protocol::{ClusterEvent, Comparison};
 use yew::prelude::*;
 
-use super::geometry::{Point, Track, point, range_span};
+use super::geometry::{Point, Track, point, range_span, segment};
 use super::picture::{Scene, glyph, path, plate, text};
 use crate::widgets::{button, node_colour, thousands};
 
@@ -112,8 +112,7 @@ impl<'a> Trees<'a> {
 
     fn tree(&self, tree: usize) -> Html {
         let (node, hashes) = (self.comparison.nodes[tree], &self.comparison.hashes[tree]);
-        let branch =
-            |index: usize| format!("M{}L{}", self.place((index - 1) / 2, tree), self.place(index, tree));
+        let branch = |index: usize| segment(self.place((index - 1) / 2, tree), self.place(index, tree));
         let branches = |differing| {
             (1..hashes.len()).filter(|index| self.differs(*index) == differing).map(branch).collect()
         };

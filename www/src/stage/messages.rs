@@ -6,9 +6,10 @@
 use ringlab_protocol::{ClusterEvent, LossReason, MessageView, Party, Verb};
 use yew::prelude::*;
 
-use super::geometry::{Placer, Point, arrowhead, point};
+use super::geometry::{Point, arrowhead, point};
 use super::layout::Layout;
 use super::picture::{Scene, glyph, path, plate, pressable, text, text_width};
+use super::placer::Placer;
 use crate::icon;
 use crate::state::Action;
 

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::hand::{Gesture, is_movable};
 use super::picture::Scene;
+use crate::deferred::deferred;
 use crate::icon::{self, icon};
 use crate::widgets::{button, members, node_colour, percent};
 
@@ -25,7 +26,7 @@ pub fn view(scene: &Scene, opener: &NodeRef) -> Option<Html> {
     };
     let open = scene.hand.menu;
     Some(html! {
-        <div class="node-bar" style={node_colour(id)}>
+        <div class={if tokens.is_empty() { "node-bar" } else { "node-bar wordy" }} style={node_colour(id)}>
             <p>
                 <strong>{ id.to_string() }</strong>
                 <span>{ format!(" owns {} of the ring{tokens}", percent(node.share)) }</span><span class="optional">{ holds }</span>
@@ -39,7 +40,7 @@ pub fn view(scene: &Scene, opener: &NodeRef) -> Option<Html> {
             </button>
             if open {
                 <div class="backdrop" onclick={scene.gesture(Gesture::Cancel)} />
-                { menu(scene, node) }
+                { deferred(|| menu(scene, node)) }
             }
         </div>
     })

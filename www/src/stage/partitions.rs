@@ -3,9 +3,10 @@
 use ringlab_protocol::{KeyDot, NodeId, RingData};
 use yew::prelude::*;
 
-use super::geometry::{Placer, Point, Units, point};
+use super::geometry::{Point, Units, point, segment};
 use super::layout::Ring;
 use super::picture::{Scene, circle, glyph, text, text_width};
+use super::placer::Placer;
 use crate::icon;
 use crate::state::Action;
 use crate::widgets::{node_colour, shortened};
@@ -71,7 +72,7 @@ fn density(ring: &Ring, counts: &[u32]) -> Html {
     let mut runs: Vec<(Option<NodeId>, String)> = Vec::new();
     for (index, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
         let (middle, height) = ((index as f64 + 0.5) * span, (f64::from(count) / fullest * tallest).max(1.5));
-        let bar = format!("M{}L{}", ring.track.at(middle, foot), ring.track.at(middle, foot - height));
+        let bar = segment(ring.track.at(middle, foot), ring.track.at(middle, foot - height));
         // Among vnodes, a bar spans the ranges of many owners.
         let owner = (!ring.gathers_shares()).then(|| ring.tokens.owner(middle));
         match runs.last_mut() {

@@ -6,9 +6,10 @@
 use ringlab_protocol::{ClusterEvent, ClusterView, Frame, KeyLabel, RequestView, Watch};
 use yew::prelude::*;
 
-use super::geometry::{Placer, Point, point, units};
+use super::geometry::{Point, point, units};
 use super::hand::{Gesture, Hand};
 use super::layout::{CLIENT_SIZE, Layout};
+use super::placer::Placer;
 use super::{aim, labels, messages, nodes, partitions, ranges, split, token, transfers, walk};
 use crate::partitioner::Partitioner;
 use crate::shared::Shared;
@@ -70,6 +71,9 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
     for node in members(scene.cluster) {
         let seat = layout.seat(node.id);
         placer.take(seat.centre, point(seat.radius, seat.radius) * 1.8);
+        if let Some((_, centre, size)) = nodes::rack_badge(scene, node) {
+            placer.take(centre, size);
+        }
     }
     for ring in &layout.rings {
         let pieces = (ring.track.length / 16.0) as u32;
@@ -79,10 +83,10 @@ pub fn view(scene: &Scene, corners: [Point; 2]) -> Html {
         }
     }
     // Whatever is placed first gets the best of the room.
+    let ranges = ranges::view(scene, &mut placer);
     let walk = walk::view(scene, &mut placer);
     let token = token::view(scene, &mut placer);
     let roles = labels::roles(scene, &mut placer);
-    let ranges = ranges::view(scene, &mut placer);
     let hints = transfers::hints(scene, &mut placer);
     let pills = messages::pills(scene, placer.clone());
     let captions = labels::captions(scene, &mut placer);

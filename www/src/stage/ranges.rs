@@ -1,17 +1,23 @@
 //! The band of token ranges, each in its owner's colour.
 
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+
 use ringlab_protocol::NodeId;
 use yew::prelude::*;
 
-use super::geometry::{Placer, Track, Units, point, range_span};
-use super::layout::{Ring, Tokens};
+use super::geometry::{Point, Track, Units, point, range_span, segment};
+use super::layout::Ring;
 use super::picture::{Scene, glyph, path, plate, pressable, text, text_width};
+use super::placer::Placer;
 use super::places::Place;
+use super::tokens::Tokens;
 use crate::icon;
 use crate::state::Action;
-use crate::widgets::{members, node_colour, shortened};
+use crate::widgets::{NODE_COLOURS, members, node_colour, shortened};
 
 const THINNEST_RANGE: f64 = 2.5;
+/// An unrolling band keeps one sample of its ranges, so that it does not shimmer.
+const MOVING_SLICES: usize = 240;
 
 pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
     let rings = scene.layout.rings.iter().map(|ring| {
@@ -19,8 +25,8 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
             <g class={classes!("ring", ring.gathers_shares().then_some("vnodes"), is_fine(&ring.track, &ring.tokens).then_some("fine"))}
                 data-datacenter={ring.name.clone()} style={format!("--band:{}px", Units(ring.half_band() * 2.0))}>
                 { band(scene, ring) }
-                { landing(scene, ring) }
-                { scan(scene, ring) }
+                { landing(scene, ring).unwrap_or_default() }
+                { scan(scene, ring).unwrap_or_default() }
                 { pending(ring) }
                 if ring.gathers_shares() { { shares(scene, ring) }{ own_tokens(scene, ring) } }
                 { legend(scene, ring, placer) }
@@ -30,11 +36,38 @@ pub fn view(scene: &Scene, placer: &mut Placer) -> Html {
     rings.collect()
 }
 
-fn owners(scene: &Scene, ring: &Ring) -> impl Iterator<Item = (NodeId, f64, Classes)> {
+/// Each node with its share, and the class of its arcs.
+fn owners(scene: &Scene, ring: &Ring) -> impl Iterator<Item = (NodeId, f64, &'static str)> {
     members(scene.cluster).filter(|node| node.datacenter == ring.name).map(|node| {
-        let selected = ring.gathers_shares() && node.id == scene.frame.node;
-        (node.id, node.share, classes!(selected.then_some("selected"), (!node.running).then_some("down")))
+        let class = match (ring.gathers_shares() && node.id == scene.frame.node, node.running) {
+            (true, true) => "selected",
+            (true, false) => "selected down",
+            (false, true) => "",
+            (false, false) => "down",
+        };
+        (node.id, node.share, class)
     })
+}
+
+/// Arcs that look alike make one path, named for its first owner: each element costs the browser time.
+#[derive(Default)]
+struct Arcs(Vec<(NodeId, &'static str, String)>);
+
+impl Arcs {
+    fn add(&mut self, owner: NodeId, class: &'static str, arc: &str) {
+        let is_alike = |other: NodeId| other.index() % NODE_COLOURS == owner.index() % NODE_COLOURS;
+        match self.0.iter_mut().find(|(other, own, _)| is_alike(*other) && *own == class) {
+            Some((.., data)) => *data += arc,
+            None => self.0.push((owner, class, arc.to_owned())),
+        }
+    }
+
+    fn view(self, kind: &'static str) -> Html {
+        let paths = self.0.into_iter().map(|(owner, class, data)| {
+            html! { <path class={classes!(kind, class)} d={data} style={node_colour(owner)} data-owner={owner.to_string()} /> }
+        });
+        paths.collect()
+    }
 }
 
 fn is_fine(track: &Track, tokens: &Tokens) -> bool {
@@ -50,11 +83,11 @@ fn band(scene: &Scene, ring: &Ring) -> Html {
 pub struct BandProps {
     pub track: Track,
     pub tokens: Tokens,
-    pub owners: Vec<(NodeId, Classes)>,
+    pub owners: Vec<(NodeId, &'static str)>,
 }
 
-/// One path for each node, however many tokens it has. There can be tens of thousands, so this is a
-/// component, which is not drawn again with every tick of the clock.
+/// There can be tens of thousands of ranges, so this is a component, which is not drawn again with
+/// every tick of the clock.
 #[component]
 pub fn Band(BandProps { track, tokens, owners }: &BandProps) -> Html {
     let parted = (owners.len() + 1..=128).contains(&tokens.count());
@@ -66,7 +99,8 @@ pub fn Band(BandProps { track, tokens, owners }: &BandProps) -> Html {
         }
     };
     // Ranges thinner than a pixel would blend to grey, so each slice takes the colour of the one in its middle.
-    let slices = (track.length / THINNEST_RANGE) as usize;
+    let is_moving = 0.0 < track.bend && track.bend < 1.0;
+    let slices = if is_moving { MOVING_SLICES } else { (track.length / THINNEST_RANGE) as usize };
     if is_fine(track, tokens) {
         let span = 1.0 / slices as f64;
         for start in (0..slices).map(|slice| slice as f64 * span) {
@@ -75,20 +109,17 @@ pub fn Band(BandProps { track, tokens, owners }: &BandProps) -> Html {
     } else {
         tokens.ranges().for_each(|(start, span, owner)| draw(start, span, owner));
     }
-    let paths = owners.iter().map(|(node, class)| {
-        html! {
-            <path class={classes!("range", class.clone())} d={std::mem::take(&mut data[node.index()])}
-                style={node_colour(*node)} data-owner={node.to_string()} />
-        }
-    });
-    paths.collect()
+    let mut arcs = Arcs::default();
+    for (node, class) in owners {
+        arcs.add(*node, class, &data[node.index()]);
+    }
+    arcs.view("range")
 }
 
 /// A tick outside the band at each token of the selected node.
 fn own_tokens(scene: &Scene, ring: &Ring) -> Html {
-    let own = ring.tokens.ranges().filter(|(.., owner)| *owner == scene.frame.node);
     let at = |position, out| ring.track.at(position, ring.half_band() + out);
-    let ticks = own.map(|(start, span, _)| format!("M{}L{}", at(start + span, 2.0), at(start + span, 9.0)));
+    let ticks = ring.tokens.of(scene.frame.node).map(|token| segment(at(token, 2.0), at(token, 9.0)));
     html! { <path class="own-tokens" d={ticks.collect::<String>()} style={node_colour(scene.frame.node)} /> }
 }
 
@@ -102,18 +133,15 @@ fn landing(scene: &Scene, ring: &Ring) -> Option<Html> {
 
 /// The ranges that are changing hands, dashed in the colour of their next owner.
 fn pending(ring: &Ring) -> Html {
-    let mut arcs: Vec<(NodeId, String)> = Vec::new();
+    let mut arcs = Arcs::default();
     for (start, span, owner) in ring.tokens.moving_to(&ring.next_tokens) {
-        let arc = ring.track.arc(start, span.max(ring.track.span(1.5, 0.0)), ring.half_band() + 9.0);
-        match arcs.iter_mut().find(|(node, _)| *node == owner) {
-            Some((_, data)) => *data += &arc,
-            None => arcs.push((owner, arc)),
-        }
+        arcs.add(
+            owner,
+            "",
+            &ring.track.arc(start, span.max(ring.track.span(1.5, 0.0)), ring.half_band() + 9.0),
+        );
     }
-    let paths = arcs.into_iter().map(|(owner, data)| {
-        html! { <path class="pending" d={data} style={node_colour(owner)} data-owner={owner.to_string()} /> }
-    });
-    paths.collect()
+    arcs.view("pending")
 }
 
 fn scan(scene: &Scene, ring: &Ring) -> Option<Html> {
@@ -125,13 +153,12 @@ fn scan(scene: &Scene, ring: &Ring) -> Option<Html> {
 /// Each node's ranges laid end to end, so that vnodes read as ownership.
 fn shares(scene: &Scene, ring: &Ring) -> Html {
     let gap = ring.track.span(3.0, ring.nodes_out);
-    let mut start = 0.0;
-    let arcs = owners(scene, ring).map(|(node, share, class)| {
-        let data = ring.track.arc(start + gap / 2.0, (share - gap).max(0.0), ring.nodes_out);
+    let (mut start, mut arcs) = (0.0, Arcs::default());
+    for (node, share, class) in owners(scene, ring) {
+        arcs.add(node, class, &ring.track.arc(start + gap / 2.0, (share - gap).max(0.0), ring.nodes_out));
         start += share;
-        html! { <path class={classes!("share", class)} d={data} style={node_colour(node)} /> }
-    });
-    arcs.collect()
+    }
+    arcs.view("share")
 }
 
 /// The datacenter's name, and the two ends of the token space.
@@ -143,7 +170,7 @@ fn legend(scene: &Scene, ring: &Ring, placer: &mut Placer) -> Html {
             let drop = if ring.gathers_shares() { 32.0 } else { -ring.node_radius - 22.0 };
             let centre = track.at(position, drop);
             placer.take(centre, point(44.0, 18.0));
-            let tick = format!("M{}L{}", track.at(position, 0.0), track.at(position, drop * 0.75));
+            let tick = segment(track.at(position, 0.0), track.at(position, drop * 0.75));
             html! { <>{ path("axis", tick) }{ text("axis-label", centre, token) }</> }
         });
         Html::from_iter(ends)
@@ -154,8 +181,12 @@ fn legend(scene: &Scene, ring: &Ring, placer: &mut Placer) -> Html {
 /// Its name is its power switch.
 fn datacenter(scene: &Scene, ring: &Ring, placer: &mut Placer) -> Html {
     let name = shortened(&ring.name, 14);
-    let centre = ring.track.centre - point(0.0, 66.0) * (1.0 - ring.track.bend);
     let size = point(text_width(&name, 15.0) + 44.0, 34.0);
+    // Where nodes fill the middle of a ring, its name stands at the top left.
+    let is_filled = ring.hollow() < size.x / 2.0 + 24.0 && ring.gathers_shares();
+    let reach = ring.track.length / TAU * FRAC_1_SQRT_2 + 12.0;
+    let aside = if is_filled { point(-reach, -reach) - size * 0.4 } else { Point::default() };
+    let centre = placer.on_stage(ring.track.centre + point(0.0, -66.0).towards(aside, ring.track.bend), size);
     placer.take(centre, size);
     let place = Place::datacenter(scene, &ring.name);
     let command = place.command();

@@ -6,7 +6,7 @@ use ringlab_protocol::{ClusterView, NodeView};
 use yew::prelude::*;
 
 use super::geometry::{Point, clockwise};
-use super::layout::CLIENT_SIZE;
+use super::layout::{CLIENT_SIZE, SMALL};
 use super::picture::{Scene, path};
 use crate::widgets::members;
 
@@ -34,7 +34,7 @@ pub fn view(scene: &Scene) -> Option<Html> {
             let depth = (ring.track.length / std::f64::consts::TAU - CLIENT_SIZE.x * 0.6).max(30.0);
             // In a crowd, long cracks would run together.
             let (outer, inner) = match ring.node_radius {
-                radius @ ..16.0 => (ring.nodes_out + radius * 2.0, ring.nodes_out - radius * 4.0),
+                radius @ ..SMALL => (ring.nodes_out + radius * 2.0, ring.nodes_out - radius * 4.0),
                 _ => (34.0, -depth),
             };
             if one != other {

@@ -6,11 +6,11 @@ use ringlab_protocol::{ClusterView, Spread};
 use yew::prelude::*;
 
 use super::bars::{self, Bar, times};
-use super::geometry::{Point, Track};
-use super::layout::Tokens;
+use super::geometry::{Point, Track, segment};
 use super::load::load_button;
 use super::picture::Scene;
 use super::ranges::Band;
+use super::tokens::Tokens;
 use crate::partitioner::Partitioner;
 use crate::widgets::{members, node_colour, percent, thousands};
 
@@ -86,11 +86,11 @@ fn ring(cluster: &ClusterView, spread: &Spread) -> Html {
     let stacks = spread.density.iter().enumerate().filter(|(_, count)| **count > 0).map(|(index, count)| {
         let (middle, height) =
             ((index as f64 + 0.5) * span, (f64::from(*count) / fullest * TALLEST).max(2.0));
-        let data = format!("M{}L{}", TRACK.at(middle, 7.0), TRACK.at(middle, 7.0 + height));
+        let data = segment(TRACK.at(middle, 7.0), TRACK.at(middle, 7.0 + height));
         html! { <path class="stack" d={data} style={node_colour(tokens.owner(middle))} /> }
     });
     let stacks: Html = stacks.collect();
-    let owners: Vec<_> = members(cluster).map(|node| (node.id, Classes::new())).collect();
+    let owners: Vec<_> = members(cluster).map(|node| (node.id, "")).collect();
     html! {
         <svg class="small-ring" viewBox="-100 -100 200 200" aria-hidden="true">
             <Band track={TRACK} {tokens} {owners} />

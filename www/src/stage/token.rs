@@ -3,9 +3,10 @@
 use ringlab_protocol::ClusterEvent;
 use yew::prelude::*;
 
-use super::geometry::{Placer, Point, point};
+use super::geometry::{Point, point};
 use super::layout::Ring;
 use super::picture::{Scene, circle, path, plate, text};
+use super::placer::Placer;
 use super::walk;
 use crate::widgets::shortened;
 

@@ -3,9 +3,10 @@
 use ringlab_protocol::{Party, plural};
 use yew::prelude::*;
 
-use super::geometry::{Placer, arrowhead, point, range_span};
+use super::geometry::{arrowhead, point, range_span};
 use super::messages::Route;
 use super::picture::{Scene, glyph, path, plate, text, text_width};
+use super::placer::Placer;
 use crate::icon;
 use crate::widgets::{members, node_colour, thousands};
 

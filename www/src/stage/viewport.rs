@@ -10,6 +10,7 @@ use super::geometry::{Point, point};
 use super::hand::{Gesture, Hand};
 use super::layout::Layout;
 use super::picture::{self, Scene};
+use super::tokens::{self, Tokens};
 use super::{aim, node_bar, places, tabs, tally};
 use crate::icon::{self, icon};
 use crate::partitioner::Partitioner;
@@ -43,6 +44,7 @@ pub enum Message {
 #[derive(Default)]
 pub struct Viewport {
     element: NodeRef,
+    tokens: Vec<[Tokens; 2]>,
     /// In pixels.
     size: Point,
     /// From 0 for a ring to 1 for a line.
@@ -61,7 +63,12 @@ impl Component for Viewport {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        Self { unrolled: f64::from(context.props().picture == Picture::Unrolled), ..Self::default() }
+        let Props { frame, picture, .. } = context.props();
+        Self {
+            tokens: tokens::by_datacenter(&frame.cluster),
+            unrolled: f64::from(*picture == Picture::Unrolled),
+            ..Self::default()
+        }
     }
 
     fn rendered(&mut self, context: &Context<Self>, first: bool) {
@@ -85,10 +92,15 @@ impl Component for Viewport {
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        if context.props().picture != old.picture {
+        let Props { frame, picture, .. } = context.props();
+        if *frame != old.frame {
+            self.tokens = tokens::by_datacenter(&frame.cluster);
+        }
+        if *picture != old.picture {
             self.unroll(context, None);
         }
-        true
+        // The next frame of an unrolling draws whatever has changed.
+        self.unrolling.is_none()
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -131,7 +143,7 @@ impl Component for Viewport {
         let sheet = tabs::sheet(&scene, *picture);
         let is_ring = sheet.is_none();
         html! {
-            <div class={classes!("viewport", (!is_ring).then_some("sheeted"))} {onkeydown}>
+            <div class={classes!("viewport", (!is_ring).then_some("sheeted"), self.unrolling.is_some().then_some("unrolling"))} {onkeydown}>
                 { tabs::view(*picture, dispatch) }
                 <div class="canvas" ref={&self.element} onpointermove={held(Gesture::Drag)}
                     onpointerup={held(|_| Gesture::Release)} onpointercancel={held(|_| Gesture::Cancel)}>
@@ -154,7 +166,7 @@ impl Viewport {
             Picture::Unrolled => 1.0,
             _ => return,
         };
-        let still = media_matches("(prefers-reduced-motion: reduce)");
+        let still = time.is_none() && media_matches("(prefers-reduced-motion: reduce)");
         let stride = if still {
             1.0
         } else {
@@ -176,8 +188,12 @@ impl Viewport {
         let least = if self.size.x > self.size.y * 1.6 && self.size.y > 420.0 { least * 1.3 } else { least };
         let scale = (self.size.x.min(self.size.y) / natural).clamp(least, 2.0);
         let rolled = 1.0 - self.unrolled;
-        let mut layout =
-            Layout::new(cluster, self.size * (1.0 / scale), rolled * rolled * (3.0 - 2.0 * rolled));
+        let mut layout = Layout::new(
+            cluster,
+            &self.tokens,
+            self.size * (1.0 / scale),
+            rolled * rolled * (3.0 - 2.0 * rolled),
+        );
         if let Some((node, stop)) = self.hand.aim {
             layout.foresee(node, Partitioner::named(&cluster.partitioner).position(stop));
         }

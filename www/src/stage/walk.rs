@@ -3,9 +3,10 @@
 use ringlab_protocol::{ClusterEvent, Verdict, WalkStep};
 use yew::prelude::*;
 
-use super::geometry::{Placer, Point, arrowhead, clockwise, point};
+use super::geometry::{Point, arrowhead, clockwise, point};
 use super::layout::Ring;
 use super::picture::{Scene, circle, glyph, path, text};
+use super::placer::Placer;
 use crate::icon;
 use crate::widgets::node_colour;
 
