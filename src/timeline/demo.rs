@@ -51,7 +51,7 @@ pub fn empty() -> Journal {
 pub fn welcome() -> Step {
     let caption = Caption {
         headline: "This is a running Cassandra cluster, simulated in your browser.".to_owned(),
-        detail: "Press \"Insert a row\" and follow the row to its replicas, or type any CQL.".to_owned(),
+        detail: "Press “Insert a row” and follow the row to its replicas, or type any CQL.".to_owned(),
         why: "Real memtables hold megabytes. Here the size_scale setting makes each byte count as many, so that a \
               few rows are enough to see flushes and compaction."
             .to_owned(),

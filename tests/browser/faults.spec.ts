@@ -72,6 +72,12 @@ test("any request in the console opens as a sequence diagram", async ({ lab, pag
 
   await lab.run("CONSISTENCY ONE\nSELECT * FROM users WHERE name = 'Ida';");
   await expect(labels).toHaveText(["query", "read", "data", "result"]);
+
+  // The tab shows a request that was skipped, too.
+  await lab.button("Ring").click();
+  await lab.run("DELETE FROM users WHERE name = 'Ida';");
+  await lab.button("Trace").click();
+  await expect(labels.filter({ hasText: "delete" })).toHaveCount(3);
 });
 
 test("a busy key shows as a hot spot on its replicas, and ordered keys pile up", async ({ lab, page }) => {

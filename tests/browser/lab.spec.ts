@@ -77,4 +77,9 @@ test("the calculator shows its working, measures a sample, and names an impossib
   await lab.button("Model").click();
   await lab.button("Model").click();
   await expect(body).toHaveValue("1,5");
+
+  await page.reload();
+  await openLab(lab, "Size");
+  await expect(panel.getByLabel("Table definitions")).toHaveValue(POSTS);
+  await expect(body).toHaveValue("1,5");
 });

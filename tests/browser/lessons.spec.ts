@@ -113,6 +113,18 @@ test("a prediction comes before its reveal, and Previous restores the earlier cl
   await expect(lab.last).toContainText("SELECT name");
 });
 
+test("on a phone the page turns to the stage while a step's commands play, and then back", async ({ lab, page }) => {
+  await page.setViewportSize({ width: 390, height: 780 });
+  await lab.open("./?lesson=first-row");
+  await press(lab, "Next");
+  await press(lab, "Three");
+  await lab.speed("¼×");
+  await lab.button("Run this").click();
+  await expect(lab.caption).toBeInViewport({ ratio: 1 });
+  await lab.skip();
+  await expect(panel(page)).toBeInViewport({ ratio: 0.99 });
+});
+
 test("progress of the first format resumes, and goals tick for a solution of one's own", async ({ lab, page }) => {
   await page.evaluate(() => localStorage.setItem("ringlab-progress", "ringlab-progress 1\ndone 5 hot-spots\nbegun 5 first-row\n"));
   await lab.open("./?lesson=first-row");

@@ -1,5 +1,6 @@
 // What the Rust page borrows from the browser. `www/src/host.rs` is the other side.
 
+import type { Drafts } from "./drafts.ts";
 import { Editor, type EditorHooks } from "./editor.ts";
 import { figures, picture } from "./figure.ts";
 import { type Bookmarks, fetchFromAddress } from "./lessons.ts";
@@ -17,6 +18,8 @@ export class Host {
   shelf: Shelf | undefined;
   /** Where progress in lessons is saved, likewise. */
   bookmarks: Bookmarks | undefined;
+  /** Where the modeling lab's draft is saved, likewise. */
+  drafts: Drafts | undefined;
   readonly #site: Site;
   #worker: Promise<Worker> | undefined;
   /** The calls that await a reply, oldest first. */

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::host::Host;
 use crate::runtime::{Runtime, on_hidden};
-use crate::state::Action;
+use crate::state::{Action, LabAction};
 use crate::widgets::Dispatch;
 use crate::window::{Frame, Window};
 use crate::{header, keep, lesson};
@@ -29,6 +29,9 @@ impl Component for App {
         let host = &context.props().host;
         let dispatch = Dispatch(context.link().callback(|action| action));
         let links = keep::connect(host, &dispatch);
+        if let Some(drafts) = host.drafts() {
+            dispatch.send(Action::Lab(LabAction::Restore(drafts.read())));
+        }
         dispatch.send(lesson::in_address(host).unwrap_or_else(|| keep::first_action(host)));
         Self {
             _listeners: [links, on_hidden(dispatch.0.reform(Action::Hidden))],

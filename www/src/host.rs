@@ -28,6 +28,18 @@ extern "C" {
     #[wasm_bindgen(method, js_name = createEditor)]
     pub fn create_editor(this: &Host, parent: &Element, hooks: EditorHooks, command: &str) -> Editor;
 
+    /// Absent from an embedded playground, which stores nothing.
+    #[wasm_bindgen(method, getter)]
+    pub fn drafts(this: &Host) -> Option<Drafts>;
+
+    pub type Drafts;
+
+    #[wasm_bindgen(method)]
+    pub fn read(this: &Drafts) -> Vec<String>;
+
+    #[wasm_bindgen(method)]
+    pub fn write(this: &Drafts, draft: Vec<String>);
+
     pub type Editor;
 
     /// Runs whatever is typed.

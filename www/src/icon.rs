@@ -25,6 +25,9 @@ pub const CLOCK: &str = "M8 2a6 6 0 1 0 .01 0M8 4.8V8l2.2 1.5";
 pub const FLUSH: &str = "M8 2v7.5M5 6.5l3 3 3-3M3 13h10";
 pub const MERGE: &str = "M3 2.5c0 4 5 3 5 7M13 2.5c0 4-5 3-5 7V14M5.5 11.5L8 14l2.5-2.5";
 pub const FLAME: &str = "M8 1.8c.4 2.7 4.3 4.2 4.3 8a4.3 4.3 0 0 1-8.6 0c0-1.5.7-2.5 1.5-3.3.3 1 .8 1.5 1.4 1.7C6.3 5.8 6.7 3.4 8 1.8z";
+pub const FOLDER: &str = "M2 4h4l1.5 1.5H14V13H2z";
+pub const TABLE: &str = "M2 3h12v10H2zM2 6.5h12M6.5 6.5V13";
+pub const DOWN: &str = "M8 3v10M4.5 9.5L8 13l3.5-3.5";
 pub const CAMERA: &str = "M2 5h3l1-2h4l1 2h3v8H2zM8 6.7a2.1 2.1 0 1 0 .01 0";
 
 /// An icon beside words that say the same, so screen readers pass over it.

@@ -3,8 +3,7 @@
 //!
 //! `state` owns everything that changes and has no DOM. `runtime` connects it to the worker and to
 //! timers. The other modules draw it, in a `window` that `app` puts in the page and `embed` in another.
-//! There are no element ids, so a document can
-//! hold several playgrounds.
+//! There are no element ids, so a document can hold several playgrounds.
 
 mod app;
 mod console;
@@ -25,6 +24,7 @@ mod runtime;
 mod shared;
 mod stage;
 mod state;
+mod upload;
 mod widgets;
 mod window;
 

@@ -55,6 +55,7 @@ impl Runtime {
                 self.timer = Some(Timeout::new(millis, ring));
             }
             Effect::Chore(chore) => lesson::perform(chore, host, &dispatch),
+            Effect::KeepDraft(draft) => host.drafts().map_or((), |drafts| drafts.write(draft)),
             Effect::Download(name, bytes) => host.download(&name, &bytes),
             Effect::Errand(errand) => keep::perform(errand, host, dispatch),
             Effect::Answer(answer) => self.answers.push(answer),

@@ -105,7 +105,7 @@ fn outcome_view(outcome: &Outcome, props: &Props) -> Html {
                 { results::footnote(outcome) }
                 <span class="entry-actions">
                     { button("link", None, "replay", Some(dispatch.click(Action::Replay(entry.command)))) }
-                    if sends_messages(&entry.text) {
+                    if entry.sends_messages() {
                         { button("link", None, "trace", Some(dispatch.click(Action::Trace(entry.command)))) }
                     }
                     if is_whole(&entry.text) {
@@ -138,12 +138,6 @@ fn problem(problem: &Problem, props: &Props) -> Html {
 /// The engine echoes only the start of a very long command, and then says how much more there was.
 fn is_whole(text: &str) -> bool {
     !text.ends_with(" more bytes")
-}
-
-fn sends_messages(text: &str) -> bool {
-    const VERBS: [&str; 8] =
-        ["select", "insert", "update", "delete", "begin", "truncate", "execute", "repair"];
-    text.split_whitespace().take(4).any(|word| VERBS.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
 }
 
 /// The repaired command.

@@ -1,19 +1,20 @@
 //! The console: the log of commands and outcomes, the buttons that type for you, and the editor.
 
+mod banners;
 mod entry;
-pub mod highlight;
+mod highlight;
 mod hooks;
 mod input;
 mod log;
 mod results;
 
-use ringlab_protocol::{Consistency, Frame, Playhead, Status, plural};
+use ringlab_protocol::{Consistency, Frame};
 use yew::prelude::*;
 
 use crate::icon::{self, icon};
 use crate::import::Files;
-use crate::state::{Action, Notice, State};
-use crate::widgets::{Dispatch, button, datacenters, members, picker, thousands};
+use crate::state::{Action, State};
+use crate::widgets::{Dispatch, button, datacenters, members, picker};
 pub use entry::command_text;
 use entry::{EntryView, Progress};
 pub use hooks::EditorHooks;
@@ -25,9 +26,6 @@ use log::Log;
 const ENTRIES_SHOWN: usize = 100;
 /// In the past of a longer history, where each move of the scrubber draws them all afresh.
 const ENTRIES_SCRUBBED: usize = 12;
-
-/// Fewer rows or commands than this are over before a progress bar could be read.
-const LONG_WORK: u64 = 50;
 
 pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
     let frame = state.frame.as_deref();
@@ -42,10 +40,7 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
                 </button>
             </div>
             { log(state, dispatch, editor) }
-            // A bare `Option` would shift its siblings, and Yew would make them anew, without their focus.
-            if let Some(notice) = &state.notice { { notice_box(notice, dispatch) } }
-            { progress(&state.playhead, dispatch).unwrap_or_default() }
-            { past(state, dispatch).unwrap_or_default() }
+            { banners::view(state, dispatch) }
             if let Some(frame) = &state.frame {
                 <Files host={editor.host.clone()} dispatch={dispatch.clone()} frame={frame.clone()} />
                 { shortcuts(frame, dispatch) }
@@ -121,67 +116,4 @@ fn starter_table(frame: &Frame) -> String {
          {{'class': 'NetworkTopologyStrategy', 'replication_factor': {factor}}};\n\
          USE demo;\nCREATE TABLE users (name text PRIMARY KEY, city text);"
     )
-}
-
-fn progress(playhead: &Playhead, dispatch: &Dispatch) -> Option<Html> {
-    let (done, total) = playhead
-        .progress
-        .filter(|(done, total)| playhead.status != Status::Idle && done + LONG_WORK <= *total)?;
-    Some(html! {
-        <div class="banner working">
-            <progress aria-label="Progress" value={done.to_string()} max={total.to_string()} />
-            <span>{ format!("{} of {}", thousands(done), thousands(total)) }</span>
-            { button("button small", None, "Cancel", Some(dispatch.click(Action::Cancel))) }
-        </div>
-    })
-}
-
-fn past(state: &State, dispatch: &Dispatch) -> Option<Html> {
-    let later = state.transcript.end().saturating_sub(state.playhead.commands);
-    (state.playhead.in_past && later > 0).then(|| html! {
-        <div class="banner past">
-            { icon(icon::CLOCK) }
-            <p>{ format!("Rewound. A new command replaces {} ahead.", plural(later.into(), "command")) }</p>
-            { button("button small", None, "Back to now", Some(dispatch.click(Action::Present))) }
-        </div>
-    })
-}
-
-fn notice_box(notice: &Notice, dispatch: &Dispatch) -> Html {
-    let body = match notice {
-        Notice::Refused(problem) => html! { <p>{ &problem.message }{ " " }{ problem.hint.clone() }</p> },
-        Notice::Recovered { message, command } => html! {
-            <>
-                <p>
-                    if message.starts_with("NetworkError") {
-                        <strong>{ "A part of Ringlab did not load. " }</strong>
-                        { "Check the connection and try again, or reload the page." }
-                    } else if message.starts_with("Limit") {
-                        <strong>{ "That took more memory than this tab has. " }</strong>
-                        { "A new engine has replayed your earlier commands." }
-                    } else {
-                        <strong>{ "The engine crashed, which is a bug in Ringlab. " }</strong>
-                        { "A new one has replayed your earlier commands." }
-                    }
-                </p>
-                if let Some(command) = command {
-                    <p>{ "Undone, with all that followed it: " }<code>{ command }</code></p>
-                }
-                <pre>{ message }</pre>
-            </>
-        },
-        Notice::Failed(message) => html! {
-            <>
-                <p><strong>{ "The engine could not start. " }</strong>{ "Reload the page to try again." }</p>
-                <pre>{ message }</pre>
-            </>
-        },
-    };
-    html! {
-        <div class="banner notice" role="alert">
-            { icon(icon::WARNING) }
-            <div>{ body }</div>
-            { button("button small", None, "Dismiss", Some(dispatch.click(Action::Dismiss))) }
-        </div>
-    }
 }

@@ -4,13 +4,11 @@
 mod dialog;
 
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
-use js_sys::Uint8Array;
 use ringlab_protocol::{
     Answer, Frame, ImportDraft, ImportPreview, ImportRequest, MAX_FILE_BYTES, MAX_PREVIEW_BYTES, Request,
 };
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, File, FileList, HtmlInputElement};
+use web_sys::{Element, File};
 use yew::prelude::*;
 
 use crate::deferred::deferred;
@@ -18,9 +16,9 @@ use crate::host::Host;
 use crate::icon::{self, icon};
 use crate::shared::Shared;
 use crate::state::Action;
-use crate::widgets::{Dispatch, button, shortened};
+use crate::upload;
+use crate::widgets::{Dispatch, button, dismiss, shortened};
 
-const TABLE: &str = "M2 3h12v10H2zM2 6.5h12M6.5 3v10";
 const CLIP: &str = "M11.5 5v5.5a3.5 3.5 0 0 1-7 0V4.3a2.3 2.3 0 0 1 4.6 0v6a1.1 1.1 0 0 1-2.2 0V5.5";
 
 #[derive(Properties, PartialEq)]
@@ -96,7 +94,7 @@ impl Component for Files {
                 event.prevent_default();
                 event.stop_propagation();
                 link.send_message(match carried.files().filter(|_| name == "drop") {
-                    Some(files) => Message::Chosen(listed(&files), false),
+                    Some(files) => Message::Chosen(upload::listed(&files), false),
                     None => Message::Dragging(name == "dragover"),
                 });
             }));
@@ -173,8 +171,8 @@ impl Component for Files {
                     { for self.added.iter().enumerate().map(|(place, added)| banner(place, added, &send)) }
                 </div>
                 <div class="file-buttons">
-                    { file_button(TABLE, "Import CSV", true, &send) }
-                    { file_button(CLIP, "Add files", false, &send) }
+                    { upload::button(icon::TABLE, "Import CSV", false, send.reform(|files| Message::Chosen(files, true))) }
+                    { upload::button(CLIP, "Add files", true, send.reform(|files| Message::Chosen(files, false))) }
                 </div>
                 if self.dragging {
                     <p class="drop-here">{ icon(CLIP) }{ "Drop scripts and CSV files anywhere" }</p>
@@ -222,34 +220,14 @@ impl Files {
     }
 }
 
-fn listed(files: &FileList) -> Vec<File> {
-    (0..files.length()).filter_map(|place| files.get(place)).collect()
-}
-
 async fn read(file: File) -> Result<Shared<Given>, String> {
     let name = file.name();
     if file.size() > MAX_FILE_BYTES as f64 {
         return Err(format!("{name} was not added: a file can be at most {} MiB.", MAX_FILE_BYTES >> 20));
     }
-    match JsFuture::from(file.array_buffer()).await {
-        Ok(buffer) => Ok(Shared::new(Given { name, bytes: Uint8Array::new(&buffer).to_vec() })),
-        Err(_) => Err(format!("The browser could not read {name}. Of a folder, add the files inside.")),
-    }
-}
-
-fn file_button(picture: &'static str, label: &'static str, imports: bool, send: &Callback<Message>) -> Html {
-    let send = send.clone();
-    let onchange = Callback::from(move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        input.files().into_iter().for_each(|files| send.emit(Message::Chosen(listed(&files), imports)));
-        // The same file may be chosen again.
-        input.set_value("");
-    });
-    html! {
-        <label class="button small keep-file">
-            { icon(picture) }{ label }
-            <input type="file" class="visually-hidden" multiple={!imports} {onchange} />
-        </label>
+    match upload::bytes(&file).await {
+        Some(bytes) => Ok(Shared::new(Given { name, bytes })),
+        None => Err(format!("The browser could not read {name}. Of a folder, add the files inside.")),
     }
 }
 
@@ -276,9 +254,7 @@ fn banner(place: usize, added: &Result<Shared<Given>, String>, send: &Callback<M
     html! {
         <div class={classes!("banner", added.is_err().then_some("notice"))}>
             { body.unwrap_or_else(|why| html! { <>{ icon(icon::WARNING) }<p>{ why }</p></> }) }
-            <button type="button" class="button small square" aria-label="Dismiss" onclick={click(send, Message::Dismiss(place))}>
-                { icon(icon::CROSS) }
-            </button>
+            { dismiss(send.reform(move |_| Message::Dismiss(place))) }
         </div>
     }
 }

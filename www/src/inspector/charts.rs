@@ -5,7 +5,8 @@ use std::fmt::Write;
 use ringlab_protocol::storage::Amplification;
 use yew::prelude::*;
 
-use super::parts::{block, note, share, size, span};
+use super::parts::{block, note, share, span};
+use crate::widgets::size;
 
 /// The plot is this many units wide and high, and is stretched to fit.
 const SIDE: f64 = 1000.0;

@@ -2,11 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use ringlab_protocol::KeyLabel;
 use ringlab_protocol::storage::{CHIPS_PER_PAGE, Chip, Contents, Source};
+use ringlab_protocol::{KeyLabel, counted};
 use yew::prelude::*;
 
-use super::parts::{block, count, density, list, relative, seconds_words, source_name, span};
+use super::parts::{block, density, list, relative, seconds_words, source_name, span};
 use super::scene::{Action, Scene};
 use crate::icon::{self, icon};
 use crate::widgets::{button, thousands};
@@ -60,10 +60,10 @@ fn short_time(seconds: i64) -> String {
 
 fn describe(scene: &Scene, chip: &Chip) -> String {
     let facts = [
-        (chip.rows > 0).then(|| count(chip.rows.into(), "row")),
+        (chip.rows > 0).then(|| counted(chip.rows.into(), "row")),
         chip.tombstone.map(|kind| match chip.tombstones {
             0 | 1 => format!("a {kind}"),
-            many => count(many.into(), "tombstone"),
+            many => counted(many.into(), "tombstone"),
         }),
         chip.expires.map(|expires| format!("TTL ends {}", relative(expires, scene.now))),
         chip.superseded.then(|| "all overwritten or deleted elsewhere".to_owned()),
@@ -85,9 +85,9 @@ pub fn contents(scene: &Scene, contents: &Contents, journey: &dyn Fn(usize, &Chi
 
 pub fn crowd(contents: &Contents) -> Html {
     let facts = [
-        Some(count(contents.partitions, "partition")),
-        (contents.rows != contents.partitions).then(|| count(contents.rows, "row")),
-        (contents.tombstones > 0).then(|| count(contents.tombstones, "tombstone")),
+        Some(counted(contents.partitions, "partition")),
+        (contents.rows != contents.partitions).then(|| counted(contents.rows, "row")),
+        (contents.tombstones > 0).then(|| counted(contents.tombstones, "tombstone")),
     ];
     block("crowd", [density(&contents.density), span("minor", &list(facts.into_iter().flatten()))])
 }

@@ -1,14 +1,15 @@
 //! The column: a write's way down through one node, from the commit log to the snapshots.
 
+use ringlab_protocol::counted;
 use ringlab_protocol::storage::{CHIPS_PER_PAGE, LogEntry, Source, StorageEvent};
 use yew::prelude::*;
 
 use super::chip::{self, Journey, identity};
-use super::parts::{ARROW_DOWN, block, count, meter, note, signed, size, span};
+use super::parts::{block, meter, note, signed, span};
 use super::scene::{Action, Scene};
 use super::{files, picture, snapshots, tombstones};
 use crate::icon;
-use crate::widgets::{button, members, node_colour, percent, picker, thousands};
+use crate::widgets::{button, members, node_colour, percent, picker, size, thousands};
 
 /// The memtable takes a write when this percentage of the step has passed: after the commit log.
 const AFTER_THE_LOG: usize = 48;
@@ -19,9 +20,9 @@ pub fn view(scene: &Scene) -> Html {
         <>
             { block("inspector-top", [head(scene), picture::tabs(scene)]) }
             { commit_log(scene) }
-            { signed("flow", ARROW_DOWN, "then memory") }
+            { signed("flow", icon::DOWN, "then memory") }
             { memtable(scene) }
-            { signed("flow", ARROW_DOWN, "flush to disk") }
+            { signed("flow", icon::DOWN, "flush to disk") }
             { files::card(scene) }
             { snapshots::card(scene) }
         </>
@@ -51,7 +52,7 @@ fn head(scene: &Scene) -> Html {
     html! {
         <div class="inspector-head" style={node_colour(node)} data-running={running.to_string()}>
             <h2 data-testid="inspected-node">{ node.to_string() }</h2>
-            if !running { { span("minor", "down") } }
+            if !running { { span("visually-hidden", "down") } }
             { picker("Node to look inside", &options, chosen, scene.send.reform(pick)) }
             { scene.command(icon::POWER, label, Some(format!("sim {verb} {node}"))) }
         </div>
@@ -73,7 +74,7 @@ fn commit_log(scene: &Scene) -> Html {
     if entries.is_empty() {
         entries.push(note("Empty: no write is waiting for a flush."));
     }
-    let mut summary = count(log.entry_count, "write");
+    let mut summary = counted(log.entry_count, "write");
     if log.unsynced > 0 {
         summary = format!("{summary} · {} not yet synced", thousands(log.unsynced));
     }
@@ -142,7 +143,7 @@ fn memtable(scene: &Scene) -> Html {
     card(
         "memtable",
         "Memtable",
-        &format!("{} · {}", count(partitions, "partition"), size(memtable.bytes)),
+        &format!("{} · {}", counted(partitions, "partition"), size(memtable.bytes)),
         body,
     )
 }

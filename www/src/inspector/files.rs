@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
+use ringlab_protocol::counted;
 use ringlab_protocol::storage::{BloomView, Contents, FileId, FileRead, FileView, Source, StorageEvent};
 use yew::prelude::*;
 
 use super::chip::{self, Journey, identity};
-use super::parts::{COPIES, LINK, block, count, list, note, relative, signed, size, span};
+use super::parts::{COPIES, LINK, block, list, note, relative, signed, span};
 use super::scene::{Action, Scene};
 use super::{column, read, strategy, tombstones};
 use crate::icon::{self, icon};
-use crate::widgets::{percent, thousands};
+use crate::widgets::{percent, size, thousands};
 
 /// More files than this are left to the strategy's picture.
 const MOST_FILES: usize = 8;
@@ -23,7 +24,7 @@ pub fn card(scene: &Scene) -> Html {
     files.extend(storage.files.iter().take(MOST_FILES).map(|file| sstable(scene, file)));
     let older = u64::from(storage.file_count).saturating_sub(storage.files.len().min(MOST_FILES) as u64);
     if older > 0 {
-        files.push(note(&format!("And {}.", count(older, "older file"))));
+        files.push(note(&format!("And {}.", counted(older, "older file"))));
     }
     if files.is_empty() {
         files.push(note("None yet. A flush writes the memtable out as a file that never changes."));
@@ -135,7 +136,7 @@ fn details(scene: &Scene, file: &FileView) -> Html {
     let facts = [
         (
             "Holds",
-            Some(format!("{}, {}", count(contents.rows, "row"), count(contents.tombstones, "tombstone"))),
+            Some(format!("{}, {}", counted(contents.rows, "row"), counted(contents.tombstones, "tombstone"))),
         ),
         ("Oldest write", Some(age(file.min_timestamp))),
         ("Newest write", Some(age(file.max_timestamp))),

@@ -2,14 +2,16 @@
 //!
 //! Every box has a height in whole rows, so the links are drawn without measuring anything.
 
+use ringlab_protocol::counted;
 use ringlab_protocol::storage::{Contents, FileId, LinkView, SnapshotCause, SnapshotView};
 use yew::prelude::*;
 
 use super::chip::{self, Journey};
-use super::parts::{FOLDER, LINK, LOCK, block, count, disk, note, relative, signed, size, span};
+use super::parts::{LINK, LOCK, block, disk, note, relative, signed, span};
 use super::scene::{Action, Scene};
 use super::snapshots::{is_new, name, take_button, upload_button};
-use crate::widgets::button;
+use crate::icon;
+use crate::widgets::{button, size};
 
 /// Heights in pixels. The style sheet takes them from here.
 const NAME: usize = 26;
@@ -138,7 +140,7 @@ fn live_directory(scene: &Scene, inodes: &[Inode]) -> Html {
     });
     let head = block(
         "directory-head",
-        [signed("", FOLDER, &table), note(&count(scene.storage.file_count.into(), "live file"))],
+        [signed("", icon::FOLDER, &table), note(&counted(scene.storage.file_count.into(), "live file"))],
     );
     block("directory live", std::iter::once(head).chain(names))
 }
@@ -157,13 +159,13 @@ fn inode_box(scene: &Scene, inode: &Inode) -> Html {
             <header>
                 { span("file-name", &size(inode.bytes)) }
                 if inode.live.is_some() {
-                    { signed("", LINK, &count(inode.names, "name")) }
+                    { signed("", LINK, &counted(inode.names, "name")) }
                 } else {
                     { signed("held", LOCK, "retired") }
                 }
             </header>
             if inode.thin {
-                { span("minor", &count(inode.contents.partitions, "partition")) }
+                { span("minor", &counted(inode.contents.partitions, "partition")) }
             } else if named == 0 {
                 { chip::crowd(inode.contents) }
             } else {
@@ -194,7 +196,7 @@ fn directory_box(scene: &Scene, directory: &Directory, inodes: &[Inode]) -> Html
         <div class="directory" data-tag={tag.to_owned()} style={format!("height:{}px", directory.height())}
             data-motion={format!("directory/{tag}")} data-exit=""
             title={format!("{tag}: {history}")}>
-            { block("directory-head", [signed("", FOLDER, tag), note(&summary), note(&history)]) }
+            { block("directory-head", [signed("", icon::FOLDER, tag), note(&summary), note(&history)]) }
             { for names }
             { directory.snapshot.map(|snapshot| actions(scene, snapshot)) }
         </div>

@@ -1,16 +1,17 @@
 //! Compaction as a merge: a column for each input file, and one for what they become.
 
+use ringlab_protocol::counted;
 use ringlab_protocol::storage::{
     CompactionView, Fate, FileBrief, MergeReport, PartitionView, Purge, Source, StorageEvent, Version,
 };
 use yew::prelude::*;
 
 use super::chip::{self, Journey, identity};
-use super::parts::{LINK, LOCK, block, count, figure, note, signed, size, source_name, span, tallied};
+use super::parts::{LINK, LOCK, block, figure, note, signed, source_name, span, tallied};
 use super::scene::Scene;
 use super::version::{Line, fate_name, lines, pill, without_plain_markers};
 use crate::icon;
-use crate::widgets::thousands;
+use crate::widgets::{size, thousands};
 
 /// With more inputs than this, the last column holds all the rest.
 const MOST_COLUMNS: usize = 4;
@@ -246,5 +247,5 @@ fn sample_note(merge: &MergeReport) -> Html {
     if shown >= merge.tally.partitions_out && merge.samples.iter().all(|sample| !sample.more) {
         return Html::default();
     }
-    note(&format!("A sample of {}. The figures above count all of them.", count(shown, "partition")))
+    note(&format!("A sample of {}. The figures above count all of them.", counted(shown, "partition")))
 }

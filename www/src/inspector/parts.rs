@@ -7,14 +7,11 @@ use ringlab_protocol::{Seconds, Timestamp, duration_words};
 use yew::prelude::*;
 
 use crate::icon::icon;
-pub use crate::widgets::size;
-use crate::widgets::{percent, thousands};
+use crate::widgets::{percent, size, thousands};
 
 pub const LINK: &str = "M6.5 9.5l3-3M7.5 4.5l1-1a2.8 2.8 0 0 1 4 4l-1 1M8.5 11.5l-1 1a2.8 2.8 0 0 1-4-4l1-1";
-pub const ARROW_DOWN: &str = "M8 3v10M4.5 9.5L8 13l3.5-3.5";
 pub const UPLOAD: &str = "M8 10V2.5M5 5.5l3-3 3 3M3 13h10";
 pub const COPIES: &str = "M2 3h3v10H2zM6.5 3h3v10h-3zM11 3h3v10h-3z";
-pub const FOLDER: &str = "M2 3.5h4.5L8 5.5h6V13H2z";
 pub const LOCK: &str = "M3.5 7.5h9V14h-9zM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5";
 
 pub fn span(class: &'static str, text: &str) -> Html {
@@ -54,11 +51,6 @@ pub fn figure(class: &'static str, value: &str, name: &str) -> Html {
 /// A figure such as "2 files skipped".
 pub fn tallied(class: &'static str, number: u64, noun: &str, verb: &str) -> Html {
     figure(class, &thousands(number), &format!("{noun}{} {verb}", if number == 1 { "" } else { "s" }))
-}
-
-/// "12,345 rows".
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
 pub fn share(part: u64, whole: u64) -> f64 {

@@ -1,16 +1,17 @@
 //! The column's snapshots, and the buttons that take one or load one from a file.
 
-use js_sys::Uint8Array;
-use ringlab_protocol::Frame;
 use ringlab_protocol::storage::{LinkView, SnapshotView, StorageEvent};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::HtmlInputElement;
+use ringlab_protocol::{Frame, counted};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::File;
 use yew::prelude::*;
 
 use super::column;
-use super::parts::{LINK, LOCK, UPLOAD, count, disk, note, size, span};
+use super::parts::{LINK, LOCK, UPLOAD, disk, note, span};
 use super::scene::{Action, Scene};
 use crate::icon::{self, icon};
+use crate::upload;
+use crate::widgets::size;
 
 /// The newest few are listed in the column.
 const MOST_IN_COLUMN: usize = 3;
@@ -39,7 +40,7 @@ pub fn card(scene: &Scene) -> Html {
     let body = html! {
         <>
             { for snapshots.iter().take(MOST_IN_COLUMN).map(|snapshot| line(scene, snapshot)) }
-            if older > 0 { { note(&format!("And {}.", count(older as u64, "older snapshot"))) } }
+            if older > 0 { { note(&format!("And {}.", counted(older as u64, "older snapshot"))) } }
             if snapshots.is_empty() {
                 { note("None. A snapshot copies nothing: it gives each file a second name.") }
             }
@@ -98,24 +99,15 @@ fn cost(snapshot: &SnapshotView) -> String {
 
 pub fn upload_button(scene: &Scene) -> Html {
     let send = scene.send.clone();
-    let onchange = Callback::from(move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // The same file may be chosen again.
-        input.set_value("");
+    let load = Callback::from(move |files: Vec<File>| {
         let send = send.clone();
         spawn_local(async move {
             // The engine refuses an empty file with a message, as it should an unreadable one.
-            let buffer = JsFuture::from(file.array_buffer()).await;
-            let bytes = buffer.map(|buffer| Uint8Array::new(&buffer).to_vec()).unwrap_or_default();
-            send.emit(Action::Upload(console_word(&file.name()), bytes));
+            let bytes = upload::bytes(&files[0]).await.unwrap_or_default();
+            send.emit(Action::Upload(console_word(&files[0].name()), bytes));
         });
     });
-    html! {
-        <label class="button small upload">
-            { icon(UPLOAD) }<span>{ "Load a snapshot file" }</span><input type="file" {onchange} />
-        </label>
-    }
+    upload::button(UPLOAD, "Load a snapshot file", false, load)
 }
 
 /// A file's name as one harmless word of a command.

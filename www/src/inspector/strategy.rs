@@ -1,13 +1,14 @@
 //! How each compaction strategy sees its files: as tiers, levels, time windows or sharded levels.
 
+use ringlab_protocol::counted;
 use ringlab_protocol::storage::{FileView, Fill, Group, StrategyKind, StrategyView};
 use yew::prelude::*;
 
 use super::charts::{self, Series};
-use super::parts::{block, count, heading, meter, note, relative, share, size, span};
+use super::parts::{block, heading, meter, note, relative, share, span};
 use super::scene::Scene;
 use crate::icon::{self, icon};
-use crate::widgets::{percent, thousands};
+use crate::widgets::{percent, size, thousands};
 
 /// More empty places than this are not drawn.
 const MOST_VACANCIES: u32 = 8;
@@ -132,7 +133,7 @@ pub fn groups(strategy: &StrategyView, files: &[FileView], scene: &Scene, moving
 }
 
 fn name(group: &Group, drawn: usize) -> Html {
-    let mut facts = format!("{} · {}", count(group.files.len() as u64, "file"), size(group.bytes));
+    let mut facts = format!("{} · {}", counted(group.files.len() as u64, "file"), size(group.bytes));
     if group.shards > 1 {
         facts = format!("{facts} · {} shards", group.shards);
     }

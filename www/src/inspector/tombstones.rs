@@ -1,13 +1,11 @@
 //! Each tombstone stands over what it hides, beside its way from the delete to the purge.
 
 use ringlab_protocol::storage::{Content, Fate, LinkView, Purge, Source, TombstoneKind, TombstoneView};
-use ringlab_protocol::{KeyLabel, Timestamp};
+use ringlab_protocol::{KeyLabel, Timestamp, counted};
 use yew::prelude::*;
 
 use super::chip::{Journey, identity};
-use super::parts::{
-    LOCK, block, count, heading, list, note, relative, seconds_words, signed, source_name, span,
-};
+use super::parts::{LOCK, block, heading, list, note, relative, seconds_words, signed, source_name, span};
 use super::scene::{Action, Scene};
 use super::version::{kind_name, pill, row_label, without_plain_markers};
 use crate::icon;
@@ -58,7 +56,7 @@ pub fn view(scene: &Scene) -> Html {
         many => format!(
             "{} here. A tombstone is kept for gc_grace ({grace}), so that a replica that missed the delete can \
              still learn of it.",
-            count(many, "tombstone")
+            counted(many, "tombstone")
         ),
     };
     let more = storage.tombstone_count.saturating_sub(storage.tombstones.len() as u64);
@@ -67,7 +65,7 @@ pub fn view(scene: &Scene) -> Html {
             <p class="lead">{ lead }</p>
             if storage.tombstones.len() > FEW { { next_moves(scene) } }
             { block("graves", storage.tombstones.iter().map(|tombstone| grave(scene, tombstone))) }
-            if more > 0 { { note(&format!("And {}.", count(more, "more tombstone"))) } }
+            if more > 0 { { note(&format!("And {}.", counted(more, "more tombstone"))) } }
             { purged(scene) }
             if (1..=FEW).contains(&storage.tombstones.len()) { { next_moves(scene) } }
             <div class="kinds" data-motion="kinds">
@@ -252,7 +250,7 @@ fn purged(scene: &Scene) -> Html {
         let mut versions = partition.rows.iter().flat_map(|row| &row.versions);
         versions.any(|version| version.fate == Fate::Dead(Purge::Allowed))
     });
-    let text = format!("The last compaction purged {}.", count(merge.tally.purged, "tombstone"));
+    let text = format!("The last compaction purged {}.", counted(merge.tally.purged, "tombstone"));
     html! {
         <div class="purged" data-testid="purged" data-motion="purged" data-turn="30">
             { block("plots", gone.clone().map(|partition| block("plot", [span("stone-key", &partition.key.text)]))) }

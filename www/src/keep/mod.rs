@@ -12,13 +12,13 @@ pub use banner::view as banner;
 pub use errands::{connect, first_action, new_playground, perform};
 use yew::prelude::*;
 
+use crate::deferred::deferred;
 use crate::host::Host;
 use crate::icon::{self, icon};
 use crate::state::{Action, Keep, Panel, State};
 use crate::widgets::Dispatch;
 pub use modal::Modal;
 
-pub const FOLDER: &str = "M2 4h4l1.5 1.5H14V13H2z";
 pub const SHARE: &str = "M8 10V2M5 5l3-3 3 3M3 8.5V14h10V8.5";
 pub const SCREEN: &str = "M2 3h12v8H2zM8 11v3M5.5 14h5";
 pub const BRANCH: &str = "M1.5 11h13M4 11c3 0 2-6 6-6h4.5M12.5 3l2 2-2 2";
@@ -33,8 +33,8 @@ pub fn buttons(state: &State, dispatch: &Dispatch) -> Html {
     let library = &state.library;
     let (picture, saved) = match library.trouble.as_ref().and(library.unsaved()) {
         Some(_) => (icon::WARNING, "failed"),
-        None if library.is_behind() => (FOLDER, "false"),
-        None => (FOLDER, "true"),
+        None if library.is_behind() => (icon::FOLDER, "false"),
+        None => (icon::FOLDER, "true"),
     };
     let name = if library.current.key == 0 { "Playground" } else { &library.current.name };
     let button = |class: &'static str, picture, label: &str, title: &'static str, action| {
@@ -60,7 +60,7 @@ pub fn present_mode(state: &State) -> Option<&'static str> {
 
 /// The presenter's bar, while presenting.
 pub fn presenter(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
-    if state.keeping.presenting { present::view(state, dispatch, root) } else { Html::default() }
+    if state.keeping.presenting { deferred(|| present::view(state, dispatch, root)) } else { Html::default() }
 }
 
 /// The dialog that is open, if any.

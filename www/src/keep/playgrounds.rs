@@ -1,15 +1,14 @@
 //! The dialog of the user's playgrounds: the open one's name, files, and the others.
 
-use js_sys::Uint8Array;
 use ringlab_protocol::{MAX_SAVED_BYTES, plural};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::HtmlInputElement;
+use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::errands::new_playground;
-use super::{FOLDER, RESET, button_for, click, item};
-use crate::icon::{self, icon};
+use super::{RESET, button_for, click, item};
+use crate::icon;
 use crate::state::{Action, Card, Keep, Library, State};
+use crate::upload;
 use crate::widgets::{Dispatch, button};
 
 pub fn view(state: &State, dispatch: &Dispatch) -> Html {
@@ -31,21 +30,17 @@ pub fn view(state: &State, dispatch: &Dispatch) -> Html {
         <>
             <label class="keep-field">
                 { "This playground's name" }
-
                 <Name name={library.current.name.clone()} onchange={rename} />
             </label>
             <p class="muted" role="status">{ standing(library) }</p>
             <div class="keep-row">
-                { button("button", Some(icon::FLUSH), "Save to a file", click(dispatch, Keep::Download(library.current.key))) }
-                { button("button", Some(RESET), "Reset", click(dispatch, Keep::Reset)) }
+                { button("button small", Some(icon::FLUSH), "Save to a file", click(dispatch, Keep::Download(library.current.key))) }
+                { button("button small", Some(RESET), "Reset", click(dispatch, Keep::Reset)) }
             </div>
             <h3 class="card-title">{ "Other playgrounds" }</h3>
             <div class="keep-row">
-                { button("button", Some(icon::PLUS), "New playground", Some(dispatch.0.reform(|_| new_playground()))) }
-                <label class="button keep-file">
-                    { icon(FOLDER) }{ "Open a file" }
-                    <input type="file" class="visually-hidden" onchange={open_file(dispatch.clone())} />
-                </label>
+                { button("button small", Some(icon::PLUS), "New playground", Some(dispatch.0.reform(|_| new_playground()))) }
+                { upload::button(icon::FOLDER, "Open a file", false, open_file(dispatch.clone())) }
             </div>
             if !others.is_empty() { <ul class="keep-list">{ others }</ul> }
         </>
@@ -100,20 +95,17 @@ fn stored_item(card: &Card, state: &State, dispatch: &Dispatch) -> Html {
     item(name, detail.into(), buttons.into_iter().collect())
 }
 
-fn open_file(dispatch: Dispatch) -> Callback<Event> {
-    Callback::from(move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let (Some(file), dispatch) = (input.files().and_then(|files| files.get(0)), dispatch.clone()) else {
-            return;
-        };
+fn open_file(dispatch: Dispatch) -> Callback<Vec<File>> {
+    Callback::from(move |files: Vec<File>| {
+        let (file, dispatch) = (files[0].clone(), dispatch.clone());
         wasm_bindgen_futures::spawn_local(async move {
             let action = if file.size() > MAX_SAVED_BYTES as f64 {
                 Keep::Failed(format!(
                     "This file is larger than the {} MiB that a playground can be.",
                     MAX_SAVED_BYTES >> 20
                 ))
-            } else if let Ok(bytes) = JsFuture::from(file.array_buffer()).await {
-                Keep::OpenFile(file.name(), Uint8Array::new(&bytes).to_vec())
+            } else if let Some(bytes) = upload::bytes(&file).await {
+                Keep::OpenFile(file.name(), bytes)
             } else {
                 Keep::Failed("The browser could not read that file.".to_owned())
             };

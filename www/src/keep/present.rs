@@ -17,9 +17,12 @@ pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
     let playhead = &state.playhead;
     let command =
         playhead.running.or(playhead.commands.checked_sub(1)).and_then(|last| state.transcript.entry(last));
+    let has_table = state.frame.as_ref().is_some_and(|frame| frame.table.is_some());
+    let inserts = has_table && !state.keeping.presenting_console && state.course.sitting.is_none();
     html! {
         <Presenter root={root.clone()} dispatch={dispatch.clone()}>
             <code>{ command.map(|entry| shortened(&entry.text, 160)) }</code>
+            if inserts { { button("button", Some(icon::PLUS), "Insert a row", Some(dispatch.click(Action::InsertRow))) } }
             <button type="button" class="button" aria-pressed={state.keeping.presenting_console.to_string()}
                 onclick={click(dispatch, Keep::ToggleConsole)}>{ icon(PROMPT) }<span>{ "Console" }</span></button>
             { button("button", Some(QR), "QR code", click(dispatch, Keep::Show(Some(Panel::Qr)))) }

@@ -71,11 +71,10 @@ fn choice(label: &str, pressed: bool, action: LabAction, dispatch: &Dispatch) ->
 }
 
 pub fn opener(state: &State, dispatch: &Dispatch) -> Html {
-    const TABLE: &str = "M2 3h12v10H2zM2 6.5h12M6.5 6.5V13";
     html! {
         <button type="button" class="button open-lab" title="The modeling lab" aria-pressed={state.lab.open.to_string()}
             onclick={dispatch.click(Action::Lab(LabAction::Toggle))}>
-            { icon::icon(TABLE) }<span>{ "Model" }</span>
+            { icon::icon(icon::TABLE) }<span>{ "Model" }</span>
         </button>
     }
 }

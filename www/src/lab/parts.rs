@@ -5,14 +5,13 @@ use ringlab_protocol::modeling::{ColumnView, Mistake, Role};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use crate::console::highlight;
+use crate::console::command_text;
 use crate::icon::{self, icon};
 use crate::state::{Action, LabAction};
 use crate::widgets::{Dispatch, node_colour};
 
 const KEY: &str = "M5 7.5a3 3 0 1 0 .01 0M7.2 8.3L13.5 2M11 4.5l2 2";
 const UP: &str = "M8 13V3M4.5 6.5L8 3l3.5 3.5";
-const DOWN: &str = "M8 3v10M4.5 9.5L8 13l3.5-3.5";
 const PIN: &str = "M5 2.5h6M6 2.5v4L4 9.5h8l-2-3v-4M8 9.5V14";
 
 pub fn note(text: &str) -> Html {
@@ -24,12 +23,7 @@ pub fn sentences(lines: &[String]) -> Html {
 }
 
 pub fn code(text: &str) -> Html {
-    let (mut nodes, mut done) = (Vec::new(), 0);
-    for (piece, class) in highlight::pieces(text) {
-        nodes.push(html! { <>{ &text[done..piece.start] }<span {class}>{ &text[piece.clone()] }</span></> });
-        done = piece.end;
-    }
-    html! { <pre class="lab-code">{ nodes }{ &text[done..] }</pre> }
+    html! { <pre class="lab-code">{ command_text(text, None) }</pre> }
 }
 
 pub fn editor(label: &'static str, text: &str, action: fn(String) -> LabAction, dispatch: &Dispatch) -> Html {
@@ -70,7 +64,7 @@ pub fn column_name(column: &ColumnView) -> Html {
     let sign = match column.role {
         Role::PartitionKey => Some(KEY),
         Role::Ascending => Some(UP),
-        Role::Descending => Some(DOWN),
+        Role::Descending => Some(icon::DOWN),
         Role::Static => Some(PIN),
         Role::Regular => None,
     };

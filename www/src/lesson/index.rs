@@ -1,13 +1,14 @@
 //! The list of lessons with what is done, and the ways to open and draft one's own.
 
 use ringlab_protocol::lesson::Fault;
-use web_sys::HtmlInputElement;
+use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{chores, click, working};
 use crate::icon::{self, icon};
-use crate::keep::{FOLDER, Modal};
+use crate::keep::Modal;
 use crate::state::{Action, Course, Listing, State, Study};
+use crate::upload;
 use crate::widgets::{Dispatch, button, shortened};
 
 /// The engine refuses a longer lesson, and needs no more than this to tell.
@@ -94,11 +95,8 @@ fn path(course: &Course, dispatch: &Dispatch) -> Html {
 
 fn own(dispatch: &Dispatch) -> Html {
     let to = dispatch.clone();
-    let onchange = Callback::from(move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // The same file may be chosen again.
-        input.set_value("");
+    let open = Callback::from(move |files: Vec<File>| {
+        let file = &files[0];
         let source = format!("file:{}", file.name());
         if let Ok(start) = file.slice_with_i32_and_i32(0, MOST_BYTES_READ) {
             chores::deliver(&start.array_buffer(), &to, Box::new(|bytes| Study::Fetched(source, bytes)));
@@ -118,9 +116,7 @@ fn own(dispatch: &Dispatch) -> Html {
         <section>
             <h3 class="card-title">{ "Your own" }</h3>
             <div class="course-own">
-                <label class="button small upload">
-                    { icon(FOLDER) }<span>{ "Open a lesson file" }</span><input type="file" {onchange} />
-                </label>
+                { upload::button(icon::FOLDER, "Open a lesson file", false, open) }
                 { button("button small", Some(icon::PENCIL), "Draft one from my commands", click(dispatch, Study::Draft)) }
                 <form {onsubmit}>
                     <input type="url" required=true aria-label="Address of a lesson" placeholder="https://…/lesson.md" ref={address} />

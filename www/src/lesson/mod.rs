@@ -9,6 +9,7 @@ mod parts;
 pub use chores::{in_address, perform};
 pub use index::view as index;
 use ringlab_protocol::Picture;
+use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -39,6 +40,7 @@ pub fn view(sitting: &Sitting, state: &State, dispatch: &Dispatch, editor: &Edit
         lesson: sitting.key.clone(),
         step,
         revealed,
+        watching: state.playhead.running.is_some() && sitting.is_awaiting_block(),
         hints: sitting.visit().hints + usize::from(sitting.visit().solution_shown),
     };
     let scene = parts::Scene { state, sitting, dispatch, editor };
@@ -144,6 +146,8 @@ struct Place {
     lesson: String,
     step: usize,
     revealed: usize,
+    /// The step's own commands are playing.
+    watching: bool,
     hints: usize,
 }
 
@@ -162,12 +166,13 @@ fn Body(props: &BodyProps) -> Html {
         let before = before.replace(Some(place.clone()));
         let Some(body) = element.cast::<Element>() else { return };
         let find = |selector| {
-            body.query_selector(selector)
-                .ok()
-                .flatten()
-                .map(wasm_bindgen::JsCast::unchecked_into::<HtmlElement>)
+            body.query_selector(selector).ok().flatten().map(JsCast::unchecked_into::<HtmlElement>)
         };
+        if before.as_ref().is_some_and(|old| old.watching != place.watching) {
+            turn_to(&body, if place.watching { ".stage" } else { ".lesson" });
+        }
         match before {
+            Some(old) if old == (Place { watching: old.watching, ..place.clone() }) => {}
             Some(old) if old.lesson == place.lesson && old.step == place.step && old.revealed > 0 => {
                 // The browser stops at the end, so little news shows with what led to it.
                 let news = find("[data-news]").filter(|_| old.hints == place.hints);
@@ -183,4 +188,12 @@ fn Body(props: &BodyProps) -> Html {
         }
     });
     html! { <div class="lesson-body" role="group" aria-label="This step" tabindex="0" ref={body}>{ props.children.clone() }</div> }
+}
+
+/// On a phone the stage lies below the lesson, so the page turns to the one that has something to show.
+fn turn_to(body: &Element, selector: &str) -> Option<()> {
+    let panes = body.closest(".panes").ok()??;
+    let pane: HtmlElement = panes.query_selector(selector).ok()??.unchecked_into();
+    panes.set_scroll_top(pane.offset_top() - 8);
+    Some(())
 }

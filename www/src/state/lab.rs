@@ -24,6 +24,8 @@ pub enum LabAction {
     Queries(String),
     Figure(Field, String),
     Measure,
+    /// What [`Lab::draft`] gave on an earlier visit.
+    Restore(Vec<String>),
 }
 
 /// What is typed here stays while the lab is closed.
@@ -60,7 +62,10 @@ impl Lab {
         Some(self.report.as_ref()?.study.as_ref()?.layout.table.clone())
     }
 
-    pub(super) fn reduce(&mut self, action: LabAction) {
+    /// Returns the draft, if it has changed.
+    pub(super) fn reduce(&mut self, action: LabAction) -> Option<Vec<String>> {
+        use LabAction::{Definitions, Figure, Queries, Typing};
+        let edits = matches!(action, Typing(_) | Definitions(_) | Queries(_) | Figure(..));
         self.stale = true;
         match action {
             LabAction::Toggle => self.open = !self.open,
@@ -71,6 +76,49 @@ impl Lab {
             LabAction::Queries(text) => self.queries = Some(text),
             LabAction::Figure(field, text) => self.set_figure(field, text),
             LabAction::Measure => self.figures.measure = true,
+            LabAction::Restore(draft) => self.restore(draft),
+        }
+        edits.then(|| self.draft())
+    }
+
+    /// All that has been typed, as a name and then its text, over and over. A table's figures follow it.
+    fn draft(&self) -> Vec<String> {
+        let mut draft = Vec::new();
+        let mut add = |name: &str, text: &str| draft.extend([name.to_owned(), text.to_owned()]);
+        add("studies", if self.typing { "typed" } else { "cluster" });
+        self.definitions.iter().for_each(|text| add("definitions", text));
+        self.queries.iter().for_each(|text| add("queries", text));
+        let current = self.studied().map(|table| (table, self.figures.clone()));
+        for (table, figures) in self.shelved.iter().chain(&current) {
+            if *figures != Figures::default() {
+                add("table", &table.to_string());
+                add("rows", &figures.rows);
+                add("growth", &figures.growth);
+                figures.bytes.iter().for_each(|(column, text)| add(&format!("bytes {column}"), text));
+            }
+        }
+        draft
+    }
+
+    fn restore(&mut self, draft: Vec<String>) {
+        let mut draft = draft.into_iter();
+        while let Some((name, text)) = draft.next().zip(draft.next()) {
+            match (name.as_str(), self.shelved.last_mut()) {
+                ("studies", _) => self.typing = text == "typed",
+                ("definitions", _) => self.definitions = Some(text),
+                ("queries", _) => self.queries = Some(text),
+                ("table", _) => {
+                    let (keyspace, table) = text.split_once('.').unwrap_or_default();
+                    let table = TableName { keyspace: keyspace.to_owned(), table: table.to_owned() };
+                    self.shelved.push((table, Figures::default()));
+                }
+                ("rows", Some((_, figures))) => figures.rows = text,
+                ("growth", Some((_, figures))) => figures.growth = text,
+                (name, Some((_, figures))) => {
+                    figures.bytes.extend(name.strip_prefix("bytes ").map(|column| (column.to_owned(), text)));
+                }
+                _ => {}
+            }
         }
     }
 
@@ -116,5 +164,28 @@ impl Lab {
                 figures: self.figures.clone(),
             }))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Lab, LabAction};
+
+    /// As the first release writes it. Every later one must read it whole.
+    const FROZEN: [[&str; 2]; 7] = [
+        ["studies", "typed"],
+        ["definitions", "CREATE TABLE t (k int PRIMARY KEY, \"a b\" text);"],
+        ["queries", "SELECT * FROM t;\n"],
+        ["table", "demo.t"],
+        ["rows", "40,000"],
+        ["growth", "500/day"],
+        ["bytes a b", "55"],
+    ];
+
+    #[test]
+    fn a_draft_of_the_first_format_still_opens() {
+        let mut lab = Lab::default();
+        lab.reduce(LabAction::Restore(FROZEN.concat().into_iter().map(str::to_owned).collect()));
+        assert_eq!(lab.draft(), FROZEN.concat());
     }
 }

@@ -103,6 +103,8 @@ pub enum Effect {
     /// The results of the oldest [`Call::Script`] in JSON, or why it has none.
     Answer(Result<String, String>),
     Chore(Chore),
+    /// The modeling lab's, for [`LabAction::Restore`].
+    KeepDraft(Vec<String>),
 }
 
 #[derive(Default)]
@@ -155,7 +157,7 @@ impl State {
             Action::Call(call) => self.calls.waiting.push_back(call),
             Action::Keep(action) => self.keep(action),
             Action::Study(action) => self.study(action),
-            Action::Lab(action) => self.lab.reduce(action),
+            Action::Lab(action) => self.effects.extend(self.lab.reduce(action).map(Effect::KeepDraft)),
             Action::Run(text) => self.play(Request::Submit(text)),
             Action::InsertRow => self.play(Request::SuggestInsert),
             Action::AddFile(name, bytes) => self.queue.push_back(Request::AddFile { name, bytes }),
@@ -164,7 +166,10 @@ impl State {
                 self.player.wish(Wish::Skip);
             }
             Action::Watch(watch) => self.set_watch(watch),
-            Action::Show(picture) => self.show(picture),
+            Action::Show(picture) => match self.untraced_request().filter(|_| picture == Picture::Sequence) {
+                Some(command) => self.trace(command, self.player.paused),
+                None => self.show(picture),
+            },
             Action::Follow(row) => self.follow(row),
             Action::Back => self.travel(Request::Back, true),
             Action::Seek(command) => self.travel(Request::Seek { command }, true),
@@ -174,11 +179,7 @@ impl State {
                 self.travel(Request::Scrub(place), true);
             }
             Action::Replay(command) => self.travel(Request::Seek { command }, false),
-            Action::Trace(command) => {
-                self.show(Picture::Sequence);
-                self.queue.push_back(Request::Seek { command });
-                self.travel(Request::Seek { command: command + 1 }, command + 1 < self.transcript.end());
-            }
+            Action::Trace(command) => self.trace(command, command + 1 < self.transcript.end()),
             Action::Present => self.travel(Request::Seek { command: u32::MAX }, false),
             Action::TogglePause => {
                 self.player.toggle_pause();
@@ -239,6 +240,20 @@ impl State {
         if watch != *self.watch {
             self.set_watch(watch);
         }
+    }
+
+    /// The engine keeps a request's messages only if it is watched, so it plays the command again.
+    fn trace(&mut self, command: u32, paused: bool) {
+        self.show(Picture::Sequence);
+        self.queue.push_back(Request::Seek { command });
+        self.travel(Request::Seek { command: command + 1 }, paused);
+    }
+
+    /// The last command, if it is a request that ran unwatched and nothing else is going on.
+    fn untraced_request(&self) -> Option<u32> {
+        let last = self.transcript.entry(self.playhead.commands.checked_sub(1)?)?;
+        let is_untraced = last.sends_messages() && self.frame.as_ref()?.cluster.request.is_none();
+        (is_untraced && !self.is_busy() && !self.playhead.in_past).then_some(last.command)
     }
 
     fn follow(&mut self, row: Option<(TableName, KeyLabel)>) {

@@ -20,6 +20,15 @@ pub struct Entry {
 const RESULTS_KEPT: usize = 500;
 
 impl Entry {
+    pub fn sends_messages(&self) -> bool {
+        const VERBS: [&str; 8] =
+            ["select", "insert", "update", "delete", "begin", "truncate", "execute", "repair"];
+        self.text
+            .split_whitespace()
+            .take(4)
+            .any(|word| VERBS.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
+    }
+
     fn shrink(&mut self) {
         const ROWS: usize = 10;
         const TEXT_CHARS: usize = 2_000;

@@ -187,6 +187,11 @@ impl Sitting {
         }
     }
 
+    /// Whether a block has been started, and the lesson has yet to see what came of it.
+    pub fn is_awaiting_block(&self) -> bool {
+        self.phase == Phase::Reading && self.visit().launched.is_some_and(|(_, at)| at >= self.seen)
+    }
+
     /// Whether this block was run and did not go as the lesson means it to.
     pub fn went_wrong(&self, part: usize) -> bool {
         self.gate() == Some(part)
