@@ -6,6 +6,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Locator } from "@playwright/test";
 
 import type { RinglabPlayground } from "../../www/js/ringlab.ts";
+import { examples } from "../package/manual.ts";
 import { hostFolder, type StaticHost } from "./host.ts";
 import { drawn } from "./playground.ts";
 
@@ -23,9 +24,10 @@ const SETUP = `<script type="text/plain" slot="setup">
   CREATE TABLE t (k text PRIMARY KEY, v int);
 </script>`;
 
-/** As docs/embedding.md gives it. */
+/** All that the manual asks a host page to allow. */
 function policy(ringlab: string): string {
-  return `default-src 'none'; script-src ${ringlab} 'wasm-unsafe-eval'; connect-src ${ringlab}; worker-src blob: ${ringlab}`;
+  const [allowed] = examples("http");
+  return `default-src 'none'; ${allowed?.code.replace("Content-Security-Policy:", "").replaceAll("RINGLAB", ringlab) ?? ""}`;
 }
 
 const test = base.extend<{ ringlab: StaticHost; blog: (body: string) => Promise<void> }>({
