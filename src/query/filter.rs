@@ -23,7 +23,30 @@ pub struct Filter {
     pub on_stored_statics: Vec<Predicate>,
     /// See [`views::has_strict_liveness`](super::views::has_strict_liveness).
     pub needs_marker: bool,
-    pub by_sai: bool,
+    /// The index that is searched. If it is storage-attached, so are all the others of that kind.
+    pub index: Option<Index>,
+}
+
+/// Who tests a row. Each has its own idea of which values are equal.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tester {
+    Filter,
+    /// The value is the partition key of the index's table, so it goes by bytes: 1.5 is not 1.50.
+    Legacy,
+    /// It tests the conditions that it has no index for as well, all but `IN`.
+    Sai,
+}
+
+impl Filter {
+    fn tester(&self, predicate: &Predicate) -> Tester {
+        match &self.index {
+            Some(index) if index.kind != IndexKind::Legacy && predicate.operator != Operator::In => {
+                Tester::Sai
+            }
+            Some(index) if searches(index, predicate) && !is_slice(predicate.operator) => Tester::Legacy,
+            _ => Tester::Filter,
+        }
+    }
 }
 
 impl RowFilter for Filter {
@@ -32,22 +55,23 @@ impl RowFilter for Filter {
             return false;
         }
         let source = Source { key, key_parts: &self.table.split_key(&key.bytes), static_row, row };
-        self.predicates.iter().all(|predicate| holds(predicate, &self.table, &source, self.by_sai))
+        self.predicates.iter().all(|predicate| holds(predicate, &self.table, &source, self.tester(predicate)))
     }
 
     fn admits(&self, key: &PartitionKey, static_row: Option<&Row>) -> bool {
         let source = Source { key, key_parts: &[], static_row, row: None };
-        self.on_stored_statics.iter().all(|predicate| holds(predicate, &self.table, &source, false))
+        self.on_stored_statics.iter().all(|predicate| holds(predicate, &self.table, &source, Tester::Filter))
     }
 
     fn is_found(&self, filed: &dyn Fn(&str) -> Vec<FiledRow>) -> bool {
         let leads_there = |predicate, FiledRow { key, row, is_static }: &FiledRow| {
             let (static_row, row) = if *is_static { (Some(&**row), None) } else { (None, Some(&**row)) };
             let source = Source { key, key_parts: &self.table.split_key(&key.bytes), static_row, row };
-            holds(predicate, &self.table, &source, true)
+            holds(predicate, &self.table, &source, Tester::Sai)
         };
-        self.predicates.iter().filter(|_| self.by_sai).all(|predicate| {
-            let index = self.table.indexes.iter().find(|index| searches(index, predicate));
+        self.predicates.iter().filter(|predicate| self.tester(predicate) == Tester::Sai).all(|predicate| {
+            let mut attached = self.table.indexes.iter().filter(|index| index.kind != IndexKind::Legacy);
+            let index = attached.find(|index| searches(index, predicate));
             index.is_none_or(|index| filed(&index.name).iter().any(|row| leads_there(predicate, row)))
         })
     }
@@ -68,11 +92,10 @@ fn searches(index: &Index, predicate: &Predicate) -> bool {
         (Operator::Equal, 2) => index.target == IndexTarget::Entries,
         (operator, _) => operator != Operator::In,
     };
-    answers && index.kind != IndexKind::Legacy && predicate.columns == [index.column]
+    answers && predicate.columns == [index.column]
 }
 
-/// `by_sai`: a storage-attached index does the search, and tests everything but `IN` in its own way.
-pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool) -> bool {
+pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Tester) -> bool {
     let found = predicate.columns.iter().map(|id| {
         let column = table.column_by_id(*id)?;
         Some((column, column_value(column, source)?))
@@ -80,10 +103,11 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool
     let Some(found) = found.collect::<Option<smallvec::SmallVec<[(&Column, Bytes); 2]>>>() else {
         return false;
     };
-    let by_sai = by_sai && predicate.operator != Operator::In;
+    let by_sai = tester == Tester::Sai;
     let (column, value) = &found[0];
     let is_searched = by_sai && analyzer_of(column, IndexTarget::Simple, table).is_some();
     let order = |ty: &CqlType, own: &[u8], wanted: &[u8]| match ty {
+        _ if tester == Tester::Legacy => own.cmp(wanted),
         CqlType::Varint if is_searched => by_length(own).cmp(&by_length(wanted)),
         CqlType::Inet if by_sai => as_ipv6(own).cmp(&as_ipv6(wanted)),
         _ if by_sai && !ty.is_native() && !is_slice(predicate.operator) => own.cmp(wanted),
@@ -94,11 +118,8 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, by_sai: bool
             found.iter().zip(wanted).map(|((column, own), wanted)| order(&column.ty, own, wanted));
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
-    // It orders addresses and long numbers in its own way, and a row must pass by both orders.
-    if by_sai
-        && matches!(column.ty, CqlType::Inet | CqlType::Varint)
-        && !holds(predicate, table, source, false)
-    {
+    // It orders long numbers in its own way, and a row must pass by both orders.
+    if by_sai && column.ty == CqlType::Varint && !holds(predicate, table, source, Tester::Filter) {
         return false;
     }
     // It leaves out an empty value of a type that has none, such as `int`.

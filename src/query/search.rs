@@ -1,5 +1,6 @@
 //! Which of a query's tests an index can look up, so that a replica need not read every row.
 
+use super::operand::is_slice;
 use crate::cql::ast::Operator;
 use crate::data::{Search, Terms};
 use crate::schema::{Index, IndexKind, IndexTarget, Predicate, Table};
@@ -17,6 +18,10 @@ fn of(index: &Index, predicates: &[Predicate], table: &Table) -> Option<Search> 
     // Texts that are equal once folded do not lie side by side.
     let folds = |other: &Index| matches!(other.kind, IndexKind::Sai(own) if !own.case_sensitive || own.normalize || own.ascii);
     if table.indexes.iter().any(|other| other.column == column.id && folds(other)) {
+        return None;
+    }
+    // Nor does a storage-attached index keep addresses in their type's order.
+    if column.ty == CqlType::Inet && predicates.iter().any(|predicate| is_slice(predicate.operator)) {
         return None;
     }
     let in_cells = column.ty.is_multi_cell();

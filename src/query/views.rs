@@ -8,6 +8,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::filter::Tester;
 pub use super::restrictions::relation_text;
 use super::restrictions::{Purpose, Restrictions};
 use super::selection::{Source, column_value};
@@ -109,7 +110,7 @@ impl Mapping<'_> {
         let key_parts = self.base.split_key(&self.key.bytes);
         let source = Source { key: self.key, key_parts: &key_parts, static_row: None, row: Some(&live) };
         let mut predicates = self.view.view.iter().flat_map(|definition| &definition.filter);
-        if !predicates.all(|predicate| filter::holds(predicate, self.base, &source, false)) {
+        if !predicates.all(|predicate| filter::holds(predicate, self.base, &source, Tester::Filter)) {
             return None;
         }
         let values = |columns: &[Column]| -> Option<Clustering> {

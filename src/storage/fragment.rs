@@ -153,7 +153,7 @@ impl<'a> Pieces<'a> {
     pub fn raw_rows<'b>(&self, slice: &Slice, reversed: bool, table: &'b Table) -> MergedRows<'a, 'b> {
         let runs =
             self.fragments.iter().map(|(_, fragment)| fragment.rows(slice, reversed, table).peekable());
-        MergedRows { runs: runs.collect(), reversed, table, trim: None, stamps_lost: 0 }
+        MergedRows { runs: runs.collect(), reversed, table, trim: None, last_spelling: false, stamps_lost: 0 }
     }
 
     pub fn merged(&self, slice: &Slice, table: &Table) -> Partition {
@@ -186,6 +186,8 @@ pub struct MergedRows<'a, 'b> {
     reversed: bool,
     table: &'b Table,
     pub trim: Option<Trim<'b>>,
+    /// Where pieces spell one clustering differently, as 1.0 and 1.00, the last piece's is kept and not the first's.
+    pub last_spelling: bool,
     /// How many cells, markers and tombstones have lost a merge so far.
     pub stamps_lost: usize,
 }
@@ -211,6 +213,9 @@ impl Iterator for MergedRows<'_, '_> {
             {
                 let stamps = row.stamps().count() + other.stamps().count();
                 Row::absorb(&mut row, &other, self.table);
+                if self.last_spelling && row.clustering != other.clustering {
+                    Rc::make_mut(&mut row).clustering.clone_from(&other.clustering);
+                }
                 self.stamps_lost += stamps - row.stamps().count();
             }
         }

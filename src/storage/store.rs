@@ -6,7 +6,7 @@ use super::cache::CounterCache;
 use super::commit_log::CommitLog;
 use super::disk::Disk;
 use super::explain::chip;
-use super::fragment::{Fragment, Walk};
+use super::fragment::{Fragment, Walk, surviving};
 use super::snapshot::Folder;
 use super::table::TableStore;
 use super::{Context, Job};
@@ -148,7 +148,12 @@ impl Store {
         let pieces = self.table(table.id)?.pieces(key);
         let slices = rows.slices();
         let head = pieces.head(&Slice::around(&slices), table);
-        let rows = slices.iter().flat_map(|slice| pieces.rows(&head, slice, false, table)).collect();
+        let merged = slices.iter().flat_map(|slice| {
+            let mut rows = pieces.raw_rows(slice, false, table);
+            rows.last_spelling = table.columns.iter().any(|column| column.ty.is_multi_cell());
+            rows
+        });
+        let rows = merged.filter_map(|row| surviving(row, &head, table)).collect();
         Some(Partition { rows, ..head }).filter(|partition| !partition.is_empty())
     }
 

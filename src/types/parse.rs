@@ -18,6 +18,7 @@ impl CqlType {
             Self::Text => Bytes::new(text.as_bytes()),
             Self::Date => Bytes::new(&temporal::date(text)?.to_be_bytes()),
             Self::Time => number::integer_bytes(temporal::time(text)?, 8),
+            Self::Boolean if text.is_empty() => Bytes::new(&[0]),
             _ if text.is_empty() => Bytes::new(&[]),
             Self::Int => integer(text, 4, "int")?,
             Self::Bigint | Self::Counter => integer(text, 8, "long")?,

@@ -8,9 +8,11 @@ use super::nearest::Nearest;
 use crate::data::{Clustering, Partition, ReadCommand, Row};
 use crate::error::Result;
 use crate::limits;
-use crate::query::ResultSet;
+use crate::query::filter::Tester;
 use crate::query::selection::{Selection, Source};
+use crate::query::{ResultSet, filter};
 use crate::ring::PartitionKey;
+use crate::schema::Predicate;
 
 #[derive(Clone)]
 pub(super) struct Shape {
@@ -20,8 +22,18 @@ pub(super) struct Shape {
     pub distinct: bool,
     /// A partition with static values and no rows gives one row, unless the query asked something of rows.
     pub shows_static_only: bool,
+    pub second_look: Option<SecondLook>,
     pub grouping: Option<Grouping>,
     pub sort: Option<Sort>,
+}
+
+/// Tests of addresses that the coordinator of a scan repeats in the type's own order, which is not that
+/// of a storage-attached index.
+#[derive(Clone)]
+pub(super) struct SecondLook {
+    pub predicates: Vec<Predicate>,
+    /// Then nothing makes up for a row that fails, and the short page is taken for the last.
+    pub is_one_request: bool,
 }
 
 /// The two cases in which the coordinator holds all the rows and sorts them.
@@ -54,6 +66,7 @@ pub struct ResultBuilder {
     /// The group that is still taking rows.
     open_group: Option<Clustering>,
     is_full: bool,
+    page_is_short: bool,
     /// Of the values in the result so far.
     bytes: u64,
 }
@@ -71,6 +84,7 @@ impl ResultBuilder {
             rows_in_partition: 0,
             open_group: None,
             is_full: false,
+            page_is_short: false,
             bytes: 0,
         }
     }
@@ -78,7 +92,7 @@ impl ResultBuilder {
     /// How many more rows it could use: 0 to stop reading, `u32::MAX` for all.
     pub fn wanted(&self) -> u32 {
         match &self.shape {
-            _ if self.is_full => 0,
+            _ if self.is_full || self.page_is_short => 0,
             Shape { grouping: None, sort: None, limit, .. } if *limit < u32::MAX => limit - self.rows(),
             _ => u32::MAX,
         }
@@ -151,6 +165,15 @@ impl ResultBuilder {
             .as_ref()
             .is_some_and(|own| !own.matches(source.key, source.static_row, source.row))
         {
+            return Ok(true);
+        }
+        if let Some(look) = &self.shape.second_look
+            && !look
+                .predicates
+                .iter()
+                .all(|own| filter::holds(own, &self.command.table, source, Tester::Filter))
+        {
+            self.page_is_short = look.is_one_request;
             return Ok(true);
         }
         let group = self.shape.grouping.as_mut().map(|grouping| grouping.group_of(source)).transpose()?;

@@ -11,12 +11,13 @@ use std::rc::Rc;
 pub use builder::ResultBuilder;
 pub use nearest::check_vector;
 
-use self::builder::{Shape, Sort};
+use self::builder::{SecondLook, Shape, Sort};
 use self::clause::SelectClause;
 use self::grouping::Grouping;
 use self::nearest::Nearest;
 use self::ordering::Orderings;
 use super::filter::Filter;
+use super::operand::is_slice;
 use super::restrictions::{Purpose, Restrictions, check_product};
 use super::selection::Selection;
 use super::term::{self, Receiver};
@@ -31,6 +32,9 @@ use crate::types::{CqlType, number};
 
 const MISSED: &str = "In Cassandra 5.0, a legacy index on a static column finds nothing when the query also \
     names a partition and skips its first rows. A storage-attached index has no such fault.";
+
+const TWO_ORDERS: &str = "In Cassandra 5.0, a storage-attached index and the coordinator disagree on whether an \
+    IPv4 address is above an IPv6 one. If the column holds both kinds, this query can miss rows.";
 
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
@@ -106,12 +110,14 @@ impl<'a> Prepared<'a> {
             cx.notes.push(MISSED.to_owned());
         }
         let rows_needed = if select.distinct { Some(1) } else { per_partition_limit.filter(|_| !groups) };
+        let second_look = self.second_look(&predicates, cx);
         let command = Rc::new(self.command(rows, predicates, rows_needed, cx));
         let shape = Shape {
             limit: limit.unwrap_or(u32::MAX),
             per_partition_limit: per_partition_limit.unwrap_or(u32::MAX),
             distinct: select.distinct,
             shows_static_only: !self.clause.restricts_rows(),
+            second_look,
             grouping: self.grouping,
             sort,
         };
@@ -144,6 +150,23 @@ impl<'a> Prepared<'a> {
             && self.clause.index().is_none_or(|index| index.column != column.id)
     }
 
+    fn is_by_sai(&self) -> bool {
+        self.clause.index().is_some_and(|index| index.kind != IndexKind::Legacy)
+    }
+
+    fn second_look(&self, predicates: &[Predicate], cx: &mut Context) -> Option<SecondLook> {
+        let is_on_address = |predicate: &&Predicate| {
+            self.table.column_by_id(predicate.columns[0]).is_some_and(|column| column.ty == CqlType::Inet)
+        };
+        let predicates: Vec<_> = predicates.iter().filter(is_on_address).cloned().collect();
+        if predicates.is_empty() || !self.clause.is_key_range || !self.is_by_sai() {
+            return None;
+        }
+        cx.notes.extend(predicates.iter().any(|own| is_slice(own.operator)).then(|| TWO_ORDERS.to_owned()));
+        let factor = cx.schema.keyspace(&self.table.keyspace).map_or(0, |own| own.replication.total());
+        Some(SecondLook { predicates, is_one_request: factor as usize >= cx.cluster.nodes().len() })
+    }
+
     fn command(
         &self,
         rows: RowSelection,
@@ -158,14 +181,15 @@ impl<'a> Prepared<'a> {
             self.selection.fetched().iter().chain(filtered).chain(ordered).copied().collect()
         });
         let needs_marker = views::has_strict_liveness(&table, cx.schema);
-        let by_sai = self.clause.index().is_some_and(|index| index.kind != IndexKind::Legacy);
+        let by_sai = self.is_by_sai();
         let search = self.clause.index().filter(|_| self.clause.is_key_range);
         let search = search.and_then(|index| search::choose(index, &predicates, &table)).map(Rc::new);
         let filter = (needs_marker || !predicates.is_empty()).then(|| {
             let (on_stored_statics, predicates) = predicates
                 .into_iter()
                 .partition(|predicate| !by_sai && self.is_left_to_replica(predicate, cx));
-            let filter = Filter { table: table.clone(), predicates, on_stored_statics, needs_marker, by_sai };
+            let index = self.clause.index().cloned();
+            let filter = Filter { table: table.clone(), predicates, on_stored_statics, needs_marker, index };
             Rc::new(filter) as Rc<dyn RowFilter>
         });
         ReadCommand {

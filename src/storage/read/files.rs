@@ -84,7 +84,7 @@ fn queried<'a>(command: &'a ReadCommand, columns: &'a [Column]) -> impl Iterator
 
 /// Only named rows can be known to be complete, and never a counter or a collection, any older
 /// file of which may add something.
-fn may_stop_early(command: &ReadCommand) -> bool {
+pub fn may_stop_early(command: &ReadCommand) -> bool {
     let table = &command.table;
     (matches!(command.rows, RowSelection::Names(_)) || table.clustering().is_empty())
         && !table.is_counter()

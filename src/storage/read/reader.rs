@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
+use super::files::may_stop_early;
 use crate::data::{
-    Bound, Clustering, Deletion, Partition, RangeTombstone, ReadCommand, ReadResponse, ReadWindow, Row, Slice,
+    Bound, Clustering, Deletion, Keys, Partition, RangeTombstone, ReadCommand, ReadResponse, ReadWindow, Row,
+    RowSelection, Slice,
 };
 use crate::protocol::Seconds;
 use crate::ring::PartitionKey;
@@ -182,6 +184,7 @@ impl<'a> Reader<'a> {
         };
         let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
         rows.trim = Some(&trim);
+        rows.last_spelling = pieces.fragments.len() > 1 && self.meets_oldest_last(pieces);
         for row in rows.filter_map(|row| surviving(row, head, &command.table)) {
             let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
             self.count(&row);
@@ -204,6 +207,16 @@ impl<'a> Reader<'a> {
             if pass.cut_short {
                 return;
             }
+        }
+    }
+
+    /// Cassandra keeps the clustering of the version that its merge meets last. With several files, it
+    /// depends on chance which that is.
+    fn meets_oldest_last(&self, pieces: &Pieces) -> bool {
+        match (&self.window.keys, &self.command.rows) {
+            (Keys::Range(_), _) => true,
+            (_, RowSelection::Names(_)) => !may_stop_early(self.command),
+            _ => pieces.fragments.iter().all(|(_, fragment)| matches!(fragment, Fragment::Disk(_))),
         }
     }
 

@@ -32,3 +32,17 @@ SELECT * FROM iced WHERE k CONTAINS 1 AND v = 1 ALLOW FILTERING;
 SELECT * FROM iced WHERE c CONTAINS 1 AND v = 1 ALLOW FILTERING;
 SELECT * FROM iced WHERE m CONTAINS 'b' AND v = 1 ALLOW FILTERING;
 SELECT * FROM iced WHERE m CONTAINS KEY 'a' AND v = 1 ALLOW FILTERING;
+
+-- A row that only the index takes for a match leaves its page short, which ends the scan.
+CREATE TABLE hosts (k int, c int, ip inet, PRIMARY KEY (k, c));
+CREATE INDEX ON hosts (ip) USING 'sai';
+INSERT INTO hosts (k, c, ip) VALUES (1, 1, '::1');
+INSERT INTO hosts (k, c, ip) VALUES (1, 2, '192.168.1.1');
+INSERT INTO hosts (k, c, ip) VALUES (1, 3, '10.0.0.1');
+INSERT INTO hosts (k, c, ip) VALUES (1, 4, '::2');
+SELECT * FROM hosts WHERE ip < '2001:db8::1';
+SELECT * FROM hosts WHERE ip < '2001:db8::1' LIMIT 2;
+SELECT * FROM hosts WHERE k = 1 AND ip < '2001:db8::1';
+PAGING 2
+SELECT * FROM hosts WHERE ip < '2001:db8::1';
+SELECT count(*) FROM hosts WHERE ip < '2001:db8::1';

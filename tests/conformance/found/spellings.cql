@@ -1,0 +1,36 @@
+-- Found by the generator: values that are equal, but whose bytes are not.
+CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE ks;
+
+-- 1.0 and 1.00 name one row. Which is shown depends on the kind of read.
+CREATE TABLE spelt (k int, c decimal, v int, s set<int>, PRIMARY KEY (k, c));
+UPDATE spelt SET v = 1 WHERE k = 1 AND c = 1.0;
+nodetool flush ks spelt
+UPDATE spelt SET s = {2} WHERE k = 1 AND c = 1.00;
+SELECT * FROM spelt;
+SELECT * FROM spelt WHERE k = 1;
+SELECT * FROM spelt WHERE k = 1 AND c = 1;
+SELECT c, v FROM spelt WHERE k = 1 AND c = 1;
+
+-- A legacy index goes by the bytes, and a filter and a storage-attached index by the value.
+CREATE TABLE prices (k int PRIMARY KEY, a decimal, b decimal, l list<decimal>, m map<text, decimal>);
+INSERT INTO prices (k, a, b, l, m) VALUES (1, 1.50, 1.50, [1.50], {'x': 1.50});
+SELECT k FROM prices WHERE a = 1.5 ALLOW FILTERING;
+CREATE INDEX ON prices (a);
+CREATE INDEX ON prices (b) USING 'sai';
+CREATE INDEX ON prices (l);
+CREATE INDEX ON prices (ENTRIES(m));
+SELECT k FROM prices WHERE a = 1.5;
+SELECT k FROM prices WHERE a = 1.50;
+SELECT k FROM prices WHERE k = 1 AND a = 1.5;
+SELECT k FROM prices WHERE b = 1.5;
+SELECT k FROM prices WHERE l CONTAINS 1.5;
+SELECT k FROM prices WHERE m['x'] = 1.5;
+SELECT k FROM prices WHERE m['x'] = 1.50;
+INSERT INTO prices (k, a) VALUES (2, 2.50);
+SELECT k FROM prices WHERE a = 2.5;
+
+-- In JSON, an empty string is false.
+CREATE TABLE flags (k int PRIMARY KEY, b boolean);
+INSERT INTO flags JSON '{"k": 1, "b": ""}';
+SELECT * FROM flags;
