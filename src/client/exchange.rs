@@ -102,6 +102,13 @@ impl Exchange {
         self.cost.add(page.cost);
         let Some(mut builder) = self.builder.take() else { return Ok(true) };
         page.partitions.iter().try_for_each(|partition| builder.push(partition))?;
+        if builder.gives_up() && !page.rest.is_exhausted() {
+            remarks.notes.push(
+                "Rows may be missing here, as in Cassandra 5.0.9. The replica counted a row that the \
+                 coordinator then filtered out, and the short page was taken for the last."
+                    .to_owned(),
+            );
+        }
         if page.rest.is_exhausted() || builder.wanted() == 0 {
             self.rows = Some(builder.finish()?);
             return Ok(true);

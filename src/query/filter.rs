@@ -18,8 +18,8 @@ use crate::types::CqlType;
 pub struct Filter {
     pub table: Rc<Table>,
     pub predicates: Vec<Predicate>,
-    /// Those on static collections that no index and no coordinator tests. A replica takes a deleted
-    /// element of such a collection for a live one.
+    /// Those on static collections that no index tests. A replica takes a deleted element of such a
+    /// collection for a live one.
     pub on_stored_statics: Vec<Predicate>,
     /// See [`views::has_strict_liveness`](super::views::has_strict_liveness).
     pub needs_marker: bool,
@@ -136,7 +136,6 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
     let contains =
         |part, target, wanted| members(&column.ty, value, part).any(|own| same(part, target, own, wanted));
     match (predicate.operator, predicate.values.as_slice()) {
-        (Operator::IsNot, _) => true,
         (Operator::In, choices) => choices.chunks(found.len()).any(|choice| compare(choice).is_eq()),
         // It compares the whole of a frozen collection with the element that is wanted.
         (Operator::Contains | Operator::ContainsKey, _) if by_sai && !column.ty.is_multi_cell() => false,

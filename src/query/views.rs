@@ -13,7 +13,7 @@ pub use super::restrictions::relation_text;
 use super::restrictions::{Purpose, Restrictions};
 use super::selection::{Source, column_value};
 use super::{Context, filter};
-use crate::cql::ast::Relation;
+use crate::cql::ast::{Operator, Relation};
 use crate::data::{Cell, Clustering, Deletion, Life, Marker, Mutation, Partition, Row};
 use crate::error::Result;
 use crate::protocol::{Seconds, Span};
@@ -59,10 +59,17 @@ pub fn updates(
         let old = before.row(clustering, base);
         let mut new =
             after.row(clustering, base).map_or_else(|| Row::new(clustering.clone()), |row| Row::clone(row));
-        if old.is_some_and(|old| **old == new) {
+        if old.is_some_and(|old| **old == new)
+            && before.cover(clustering, base) == after.cover(clustering, base)
+        {
             continue;
         }
-        new.deletion = new.deletion.max(after.cover(clustering, base));
+        // Past the last row that was there before, Cassandra overlooks the new range and partition tombstones.
+        let is_past = before
+            .rows
+            .last()
+            .is_none_or(|last| base.compare_clustering(&last.clustering, clustering).is_lt());
+        new.deletion = new.deletion.max(if is_past { before } else { after }.cover(clustering, base));
         for (key, row) in mapping.rows(old.map(Rc::as_ref), &new) {
             let update = Partition { rows: vec![Rc::new(row)], ..Partition::new(key.clone()) };
             partitions.entry(key).or_insert_with_key(|key| Partition::new(key.clone())).absorb(&update, view);
@@ -109,7 +116,9 @@ impl Mapping<'_> {
         let live = Rc::new(row.clone()).live(self.now)?;
         let key_parts = self.base.split_key(&self.key.bytes);
         let source = Source { key: self.key, key_parts: &key_parts, static_row: None, row: Some(&live) };
-        let mut predicates = self.view.view.iter().flat_map(|definition| &definition.filter);
+        // Only a null in the view's key keeps a row out, whatever other columns are said to be NOT NULL.
+        let written = self.view.view.iter().flat_map(|definition| &definition.filter);
+        let mut predicates = written.filter(|predicate| predicate.operator != Operator::IsNot);
         if !predicates.all(|predicate| filter::holds(predicate, self.base, &source, Tester::Filter)) {
             return None;
         }
@@ -136,7 +145,8 @@ impl Mapping<'_> {
         known: Option<&Row>,
     ) -> (PartitionKey, Row) {
         let mut row = Row { marker, deletion: new.deletion, ..Row::new(clustering) };
-        for (column, deletion) in &new.column_deletions {
+        let is_new = |deletion: &&_| known.is_none_or(|row| !row.column_deletions.contains(deletion));
+        for (column, deletion) in new.column_deletions.iter().filter(is_new) {
             row.column_deletions.extend(self.target(*column).map(|column| (column, *deletion)));
         }
         for cell in new

@@ -15,7 +15,7 @@ pub fn timestamp(text: &str) -> Result<i64> {
     let unreadable = || {
         Error::invalid(format!("Unable to parse a date/time from '{text}'")).hint(
             "Write a timestamp as '2024-01-31', '2024-01-31 14:30:00' or '2024-01-31T14:30:00.000+0100', \
-             or as milliseconds since 1970. The month and the day need two digits each.",
+             or as milliseconds since 1970. Without a time of day, the month and the day need two digits each.",
         )
     };
     let mut scanner = Scanner(text);
@@ -135,8 +135,19 @@ impl Scanner<'_> {
             () if self.eat('-') => -self.number(4..=9).filter(|&year| year != 0)?,
             () => self.number(4..=4)?,
         };
-        let mut part =
-            |most| self.eat('-').then(|| self.number(2..=2))?.filter(|number| (1..=most).contains(number));
+        self.day_of(year, 2..=2)
+    }
+
+    /// Before a time of day, the numbers may have any length, and the year has no sign.
+    fn unpadded_day(&mut self) -> Option<Day> {
+        let year = self.number(1..=9).filter(|&year| year > 0)?;
+        self.day_of(year, 1..=9)
+    }
+
+    fn day_of(&mut self, year: i64, digits: RangeInclusive<usize>) -> Option<Day> {
+        let mut part = |most| {
+            self.eat('-').then(|| self.number(digits.clone()))?.filter(|number| (1..=most).contains(number))
+        };
         Some(Day { year, month: part(12)?, day: part(31)? })
     }
 
@@ -159,9 +170,12 @@ impl Scanner<'_> {
 
     /// A timestamp is lenient about the day: 30 February is that month's last.
     fn local_millis(&mut self) -> Option<i64> {
-        let midnight = self.day()?.plus_months(0).epoch_days().checked_mul(MILLIS_PER_DAY)?;
-        let [b' ' | b'T', b'0'..=b'9', ..] = self.0.as_bytes() else { return Some(midnight) };
-        self.0 = &self.0[1..];
-        midnight.checked_add(self.clock()? / NANOS_PER_MILLI)
+        let midnight = |day: Day| day.plus_months(0).epoch_days().checked_mul(MILLIS_PER_DAY);
+        let mut timed = Self(self.0);
+        let (Some(day), [b' ' | b'T', b'0'..=b'9', ..]) = (timed.unpadded_day(), timed.0.as_bytes()) else {
+            return midnight(self.day()?);
+        };
+        self.0 = &timed.0[1..];
+        midnight(day)?.checked_add(self.clock()? / NANOS_PER_MILLI)
     }
 }

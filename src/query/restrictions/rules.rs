@@ -171,7 +171,9 @@ impl<'t> Restrictions<'t> {
         let column = nearest.first();
         let (message, culprit) = match &column.ty {
             CqlType::Vector { element, .. } if **element == CqlType::Float => {
-                match self.filtered().find(|own| !own.columns.iter().all(is_indexed)) {
+                let is_answered =
+                    |column: &Column| column.kind != ColumnKind::PartitionKey && is_indexed(column);
+                match self.filtered().find(|own| !own.columns.iter().all(is_answered)) {
                     _ if !is_indexed(column) => {
                         ("ANN ordering by vector requires the column to be indexed", nearest)
                     }

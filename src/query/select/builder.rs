@@ -27,8 +27,8 @@ pub(super) struct Shape {
     pub sort: Option<Sort>,
 }
 
-/// Tests of addresses that the coordinator of a scan repeats in the type's own order, which is not that
-/// of a storage-attached index.
+/// Tests that the coordinator of a scan repeats, and that a replica's row can fail. A storage-attached
+/// index has its own order of addresses, and a replica sees the deleted elements of a static collection.
 #[derive(Clone)]
 pub(super) struct SecondLook {
     pub predicates: Vec<Predicate>,
@@ -96,6 +96,11 @@ impl ResultBuilder {
             Shape { grouping: None, sort: None, limit, .. } if *limit < u32::MAX => limit - self.rows(),
             _ => u32::MAX,
         }
+    }
+
+    /// Whether it wants no more only because Cassandra would take the last page for the end.
+    pub fn gives_up(&self) -> bool {
+        self.page_is_short && !self.is_full
     }
 
     fn rows(&self) -> u32 {

@@ -96,11 +96,11 @@ fn grouped<'t>(
         [column] if column.kind != ColumnKind::Clustering => {
             format!("Group by functions are only supported on clustering columns, got {}", column.name)
         }
-
         [column] => return Ok((column, Some(selector))),
+        [] => "GROUP BY functions must have one clustering column name as parameter".to_owned(),
         _ => {
             "GROUP BY functions accept only one clustering column as parameter, got: ".to_owned()
-                + &advice::names(columns)
+                + &advice::names(columns).replace(", ", ",")
         }
     };
     Err(Error::invalid(message).hint(

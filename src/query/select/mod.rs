@@ -17,7 +17,6 @@ use self::grouping::Grouping;
 use self::nearest::Nearest;
 use self::ordering::Orderings;
 use super::filter::Filter;
-use super::operand::is_slice;
 use super::restrictions::{Purpose, Restrictions, check_product};
 use super::selection::Selection;
 use super::term::{self, Receiver};
@@ -32,9 +31,6 @@ use crate::types::{CqlType, number};
 
 const MISSED: &str = "In Cassandra 5.0, a legacy index on a static column finds nothing when the query also \
     names a partition and skips its first rows. A storage-attached index has no such fault.";
-
-const TWO_ORDERS: &str = "In Cassandra 5.0, a storage-attached index and the coordinator disagree on whether an \
-    IPv4 address is above an IPv6 one. If the column holds both kinds, this query can miss rows.";
 
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
@@ -138,33 +134,39 @@ impl<'a> Prepared<'a> {
         Ok((Source::Keys(keys), rows))
     }
 
-    /// See [`Filter::on_stored_statics`]. A coordinator filters again after a scan, or a merge of answers.
+    /// See [`Filter::on_stored_statics`]. It makes no difference where the coordinator both filters again
+    /// and reads on, as it does when it merges several answers.
     fn is_left_to_replica(&self, predicate: &Predicate, cx: &Context) -> bool {
         let is_tested =
             |column: &&Column| column.ty.is_multi_cell() && predicate.columns.contains(&column.id);
-        let Some(column) = self.table.statics().iter().find(is_tested) else { return false };
-        let has_one_answer = matches!(cx.consistency, Consistency::One | Consistency::LocalOne)
-            || cx.schema.keyspace(&self.table.keyspace).is_none_or(|own| own.replication.total() < 2);
-        has_one_answer
-            && !self.clause.is_key_range
-            && self.clause.index().is_none_or(|index| index.column != column.id)
+        self.table.statics().iter().find(is_tested).is_some_and(|column| {
+            !self.is_by_sai()
+                && self.clause.index().is_none_or(|index| index.column != column.id)
+                && self.has_one_answer(cx)
+        })
+    }
+
+    /// Whether one replica's answer is all that the coordinator has for each partition, or for a whole scan.
+    fn has_one_answer(&self, cx: &Context) -> bool {
+        let factor = cx.schema.keyspace(&self.table.keyspace).map_or(0, |own| own.replication.total());
+        (matches!(cx.consistency, Consistency::One | Consistency::LocalOne) || factor < 2)
+            && (!self.clause.is_key_range || factor as usize >= cx.cluster.nodes().len())
     }
 
     fn is_by_sai(&self) -> bool {
         self.clause.index().is_some_and(|index| index.kind != IndexKind::Legacy)
     }
 
-    fn second_look(&self, predicates: &[Predicate], cx: &mut Context) -> Option<SecondLook> {
-        let is_on_address = |predicate: &&Predicate| {
-            self.table.column_by_id(predicate.columns[0]).is_some_and(|column| column.ty == CqlType::Inet)
+    fn second_look(&self, predicates: &[Predicate], cx: &Context) -> Option<SecondLook> {
+        let is_address =
+            |id: &_| self.table.column_by_id(*id).is_some_and(|column| column.ty == CqlType::Inet);
+        let may_differ = |predicate: &&Predicate| {
+            predicate.columns.iter().any(is_address) && self.is_by_sai()
+                || self.is_left_to_replica(predicate, cx)
         };
-        let predicates: Vec<_> = predicates.iter().filter(is_on_address).cloned().collect();
-        if predicates.is_empty() || !self.clause.is_key_range || !self.is_by_sai() {
-            return None;
-        }
-        cx.notes.extend(predicates.iter().any(|own| is_slice(own.operator)).then(|| TWO_ORDERS.to_owned()));
-        let factor = cx.schema.keyspace(&self.table.keyspace).map_or(0, |own| own.replication.total());
-        Some(SecondLook { predicates, is_one_request: factor as usize >= cx.cluster.nodes().len() })
+        let predicates: Vec<_> = predicates.iter().filter(may_differ).cloned().collect();
+        (self.clause.is_key_range && !predicates.is_empty())
+            .then(|| SecondLook { predicates, is_one_request: self.has_one_answer(cx) })
     }
 
     fn command(
@@ -181,13 +183,11 @@ impl<'a> Prepared<'a> {
             self.selection.fetched().iter().chain(filtered).chain(ordered).copied().collect()
         });
         let needs_marker = views::has_strict_liveness(&table, cx.schema);
-        let by_sai = self.is_by_sai();
         let search = self.clause.index().filter(|_| self.clause.is_key_range);
         let search = search.and_then(|index| search::choose(index, &predicates, &table)).map(Rc::new);
         let filter = (needs_marker || !predicates.is_empty()).then(|| {
-            let (on_stored_statics, predicates) = predicates
-                .into_iter()
-                .partition(|predicate| !by_sai && self.is_left_to_replica(predicate, cx));
+            let (on_stored_statics, predicates) =
+                predicates.into_iter().partition(|predicate| self.is_left_to_replica(predicate, cx));
             let index = self.clause.index().cloned();
             let filter = Filter { table: table.clone(), predicates, on_stored_statics, needs_marker, index };
             Rc::new(filter) as Rc<dyn RowFilter>

@@ -182,7 +182,7 @@ impl Selector {
         let mut compiler = Compiler::for_selection(table, cx);
         let (expr, _) = compiler.compile_selector(term)?;
         let columns = compiler.columns;
-        // Cassandra first objects to a column that is no clustering column, and the caller does that.
+        // Cassandra first asks for exactly one clustering column, and the caller does that.
         let is_clustering = |id: &ColumnId| table.clustering().iter().any(|column| column.id == *id);
         let refusal = match &expr {
             _ if !compiler.aggregates.is_empty() => {
@@ -190,7 +190,7 @@ impl Selector {
                 let name = text.split('(').next().unwrap_or_default();
                 Some(format!("Aggregate functions are not supported within the GROUP BY clause, got: {name}"))
             }
-            _ if matches!(&columns[..], [only] if !is_clustering(only)) => None,
+            _ if !matches!(&columns[..], [only] if is_clustering(only)) => None,
             _ => unordered_call(&expr).map(|call| {
                 format!("Only monotonic functions are supported in the GROUP BY clause. Got: {call} ")
             }),

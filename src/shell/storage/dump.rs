@@ -111,7 +111,8 @@ impl Dumper<'_> {
         }
         items.extend(markers.map(|(_, marker)| marker));
         Json::block(vec![
-            ("table kind", Json::text(if self.table.view.is_some() { "VIEW" } else { "REGULAR" })),
+            // The real tool has no schema, and so does not know a view.
+            ("table kind", Json::text("REGULAR")),
             ("partition", Json::block(head)),
             ("rows", Json::Array { items, inline: false }),
         ])
@@ -164,7 +165,11 @@ impl Dumper<'_> {
         fields.extend(self.clustering(&row.clustering));
         if let Some(marker) = row.marker {
             let mut liveness = vec![("tstamp", self.timestamp(marker.timestamp))];
-            liveness.extend(self.expiry(marker.life));
+            liveness.extend(match marker.life {
+                // A view cancels a marker with one that has the longest TTL, and has already expired.
+                Life::Deleted { at } => self.lifetime(i32::MAX.unsigned_abs(), at, at < self.now),
+                life => self.expiry(life),
+            });
             fields.push(("liveness_info", Json::line(liveness)));
         }
         fields.extend(row.deletion.map(|deletion| self.deletion(deletion)));
@@ -212,10 +217,14 @@ impl Dumper<'_> {
 
     fn expiry(&self, life: Life) -> Fields {
         let Life::Expiring { ttl, expires } = life else { return Vec::new() };
+        self.lifetime(ttl, expires, !life.is_live(self.now))
+    }
+
+    fn lifetime(&self, ttl: u32, end: Seconds, is_over: bool) -> Fields {
         vec![
             ("ttl", Json::plain(&ttl)),
-            ("expires_at", self.seconds(expires)),
-            ("expired", Json::plain(&!life.is_live(self.now))),
+            ("expires_at", self.seconds(end)),
+            ("expired", Json::plain(&is_over)),
         ]
     }
 

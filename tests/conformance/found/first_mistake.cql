@@ -70,3 +70,13 @@ CREATE TABLE iced (k int, c frozen<map<int, int>>, l frozen<list<int>>, PRIMARY 
 SELECT * FROM iced WHERE c[1] = 1 ALLOW FILTERING;
 UPDATE iced SET l = [1] WHERE k = 1 AND c = {1: 1} IF l[-1] = null;
 UPDATE iced SET l = [1] WHERE k = 1 AND c = {1: 1} IF l[-1] = null;
+
+-- A function in GROUP BY is asked for its one column before it is asked to keep the order.
+SELECT count(*) FROM tiny GROUP BY token(a, b);
+SELECT count(*) FROM tiny GROUP BY a, b, now();
+
+-- A vector search takes no filter on part of the partition key, even with an index.
+CREATE TABLE parts (a int, b int, e vector<float, 1>, PRIMARY KEY ((a, b)));
+CREATE INDEX ON parts (e) USING 'sai';
+CREATE INDEX ON parts (b) USING 'sai';
+SELECT a FROM parts WHERE b = 1 ORDER BY e ANN OF [1] LIMIT 1;

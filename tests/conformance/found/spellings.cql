@@ -34,3 +34,17 @@ SELECT k FROM prices WHERE a = 2.5;
 CREATE TABLE flags (k int PRIMARY KEY, b boolean);
 INSERT INTO flags JSON '{"k": 1, "b": ""}';
 SELECT * FROM flags;
+
+-- Before a time of day, the numbers of a date need no leading zeros.
+CREATE TABLE times (k int, c int, at timestamp, PRIMARY KEY (k, c));
+INSERT INTO times (k, c, at) VALUES (1, 0, '2012-10-2 12:10');
+INSERT INTO times (k, c, at) VALUES (1, 1, '2012-9-24');
+INSERT INTO times (k, c, at) VALUES (1, 2, '2012-9-4T1:2:3+0100');
+INSERT INTO times (k, c, at) VALUES (1, 3, '12-1-2 0:0');
+INSERT INTO times (k, c, at) VALUES (1, 4, '2012-002-030 10:00');
+INSERT INTO times (k, c, at) VALUES (1, 5, '12012-1-1 10:00');
+INSERT INTO times (k, c, at) VALUES (1, 6, '+12012-01-01 10:00');
+INSERT INTO times (k, c, at) VALUES (1, 7, '-2012-01-01 10:00');
+INSERT INTO times (k, c, at) VALUES (1, 8, '0000-01-01 10:00');
+INSERT INTO times (k, c, at) VALUES (1, 9, '2012-9-24+0100');
+SELECT c, toJson(at) AS at FROM times;

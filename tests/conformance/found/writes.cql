@@ -53,3 +53,8 @@ BEGIN BATCH DELETE FROM refilled WHERE k = 1 AND c = 4; INSERT INTO refilled (k,
 SELECT * FROM refilled;
 nodetool flush ks refilled
 sstabledump ks.refilled
+
+-- IS NOT NULL on a column outside a view's key keeps no row out.
+CREATE MATERIALIZED VIEW by_c AS SELECT * FROM refilled WHERE k IS NOT NULL AND c IS NOT NULL AND w IS NOT NULL PRIMARY KEY (c, k);
+INSERT INTO refilled (k, c) VALUES (2, 2);
+SELECT * FROM by_c;
