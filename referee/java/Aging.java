@@ -41,6 +41,17 @@ public final class Aging implements SchemaChangeListener, AgingMBean {
     }
 
     @Override
+    public void holdCompactions(boolean held) {
+        for (ColumnFamilyStore table : ColumnFamilyStore.all()) {
+            if (held) {
+                table.getCompactionStrategyManager().pause();
+            } else {
+                table.getCompactionStrategyManager().resume();
+            }
+        }
+    }
+
+    @Override
     public void onCreateTable(TableMetadata table) {
         watchNewTables();
     }

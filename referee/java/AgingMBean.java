@@ -3,4 +3,7 @@ public interface AgingMBean {
 
     /** Does now what a node does by itself every minute. */
     void lookForCompactions();
+
+    /** No table starts a compaction by itself while this is true. */
+    void holdCompactions(boolean held);
 }

@@ -87,6 +87,10 @@ public final class Tools {
             case "lookForCompactions":
                 Connection.to(request.jmxPort).aging().lookForCompactions();
                 return 0;
+            case "holdCompactions":
+            case "releaseCompactions":
+                Connection.to(request.jmxPort).aging().holdCompactions(request.tool.startsWith("hold"));
+                return 0;
             default:
                 throw new IllegalArgumentException("no tool " + request.tool);
         }

@@ -171,13 +171,34 @@ impl Cassandra {
         if self.nodes.len() > 1 && (10_000..60_000).contains(&millis) {
             std::thread::sleep(Duration::from_millis(millis.unsigned_abs()));
         }
+        if millis >= 60_000 { self.order_all(&["lookForCompactions", "settle"]) } else { Ok(()) }
+    }
+
+    /// Does nothing until a script has needed the tools.
+    fn order_all(&mut self, actions: &[&str]) -> Result<()> {
         for node in 0..self.nodes.len() {
-            if millis >= 60_000 && self.tools.is_some() && self.nodes[node].is_listening() {
-                self.order("lookForCompactions", node)?;
-                self.settle(node)?;
+            if self.tools.is_some() && self.nodes[node].is_listening() {
+                actions.iter().try_for_each(|action| self.order(action, node))?;
             }
         }
         Ok(())
+    }
+
+    /// A change of schema flushes, which can set off a compaction. If that runs beside the build of an
+    /// index, the index sometimes loses rows or fails, so it is made to wait its turn.
+    fn run_cql(&mut self, command: &Command) -> Result<Answer> {
+        let builds_index = command.starts_with("CREATE INDEX") || command.starts_with("CREATE CUSTOM");
+        if builds_index {
+            self.order_all(&["holdCompactions"])?;
+        }
+        let answer = self.cqlsh("cql", &command.text)?;
+        if builds_index {
+            self.order_all(&["releaseCompactions", "lookForCompactions"])?;
+        }
+        if ["CREATE", "ALTER", "DROP"].iter().any(|verb| command.starts_with(verb)) {
+            self.order_all(&["settle"])?;
+        }
+        Ok(answer)
     }
 
     fn simulate(&mut self, command: &Command) -> Result<()> {
@@ -230,7 +251,7 @@ impl Player for Cassandra {
     fn run(&mut self, command: &Command) -> Result<Answer> {
         self.clock.advance(1)?;
         let answer = match command.audience() {
-            Audience::Server => self.cqlsh("cql", &command.text)?,
+            Audience::Server => self.run_cql(command)?,
             Audience::Cqlsh => self.cqlsh("cqlsh", &command.text)?,
             Audience::Tool => self.run_tool(command.words())?,
             Audience::Simulator => self.simulate(command).map(|()| Answer::Printed(String::new()))?,
