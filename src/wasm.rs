@@ -14,7 +14,7 @@ use crate::ring::Partitioner;
 use crate::shell::{Options, Session, json_array};
 use crate::{rehearsal, timeline};
 
-/// Smaller and faster than the default, which is slow for the 16-byte alignment of a token.
+/// Smaller and faster than the default.
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 

@@ -24,7 +24,7 @@ impl Bound {
     }
 
     /// Whether this gap comes before the row at `clustering`.
-    pub fn precedes(&self, clustering: &[Bytes], table: &Table) -> bool {
+    pub fn precedes(&self, clustering: &[impl AsRef<[u8]>], table: &Table) -> bool {
         match table.compare_clustering(&self.prefix, clustering) {
             Ordering::Equal => !self.after,
             order => order.is_lt(),

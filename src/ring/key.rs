@@ -5,7 +5,10 @@ use std::cmp::Ordering;
 use crate::Bytes;
 
 /// A place on the ring. Its [`Partitioner`](super::Partitioner) knows its range and how it prints.
+///
+/// Every row in memory has one, and the allocator is slow to find room that is aligned to 16 bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(4))]
 pub struct Token(pub i128);
 
 /// A serialized partition key with its token. Partitions sort by token, then by unsigned bytes.

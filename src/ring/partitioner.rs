@@ -100,7 +100,7 @@ impl Partitioner {
 
     pub fn print(self, token: Token) -> String {
         if self != Self::ByteOrdered {
-            return token.0.to_string();
+            return { token.0 }.to_string();
         }
         let bytes = (token.0 ^ i128::MIN).to_be_bytes();
         hex::encode(&bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(1, |last| last + 1)])

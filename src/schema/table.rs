@@ -241,9 +241,9 @@ impl Table {
     }
 
     /// The order in which rows are stored. It compares only as many values as both sides have.
-    pub fn compare_clustering(&self, a: &[Bytes], b: &[Bytes]) -> Ordering {
+    pub fn compare_clustering(&self, a: &[Bytes], b: &[impl AsRef<[u8]>]) -> Ordering {
         for (column, (a, b)) in self.clustering().iter().zip(a.iter().zip(b)) {
-            let order = column.ty.compare(a, b);
+            let order = column.ty.compare(a, b.as_ref());
             if order.is_ne() {
                 return if column.descending { order.reverse() } else { order };
             }

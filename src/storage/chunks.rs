@@ -25,12 +25,25 @@ impl<T: Clone> Chunks<T> {
     /// The gap after the leading items that pass `is_before`.
     pub fn seek(&self, is_before: impl Fn(&T) -> bool) -> Gap {
         let earlier = &self.chunks[..self.chunks.len().saturating_sub(1)];
-        let chunk = earlier.partition_point(|chunk| chunk.last().is_some_and(&is_before));
+        self.seek_in(earlier.partition_point(|chunk| chunk.last().is_some_and(&is_before)), is_before)
+    }
+
+    /// As [`seek`](Self::seek), in the chunk that is known to hold the gap.
+    pub fn seek_in(&self, chunk: usize, is_before: impl Fn(&T) -> bool) -> Gap {
         Gap(chunk, self.chunks.get(chunk).map_or(0, |chunk| chunk.partition_point(is_before)))
     }
 
     pub fn end(&self) -> Gap {
         self.chunks.last().map_or(Gap(0, 0), |last| Gap(self.chunks.len() - 1, last.len()))
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
+    /// The number of the chunk that a gap is in, and that chunk's last item.
+    pub fn chunk_at(&self, gap: Gap) -> Option<(usize, &T)> {
+        Some((gap.0, self.chunks.get(gap.0)?.last()?))
     }
 
     pub fn last(&self) -> Option<&T> {

@@ -18,6 +18,8 @@ const MOST_CELLS_RECOUNTED: usize = 256;
 #[derive(Clone, Default)]
 pub struct Memtable {
     slots: Chunks<Slot>,
+    /// The last token of each chunk but the last, side by side so that a search stays in the cache.
+    fences: Vec<Token>,
     /// Where the last write went. The next is often to the same partition.
     latest: Gap,
     pub partitions: u64,
@@ -167,6 +169,11 @@ impl Memtable {
         }
         let slot = Slot { token: update.key.token, content: Content::Single(mutation.clone()) };
         self.slots.insert(self.latest, slot);
+        if self.slots.chunk_count() > self.fences.len() + 1
+            && let Some((chunk, last)) = self.slots.chunk_at(self.latest)
+        {
+            self.fences.insert(chunk, last.token);
+        }
         self.partitions += 1;
         for counts in update.rows.iter().map(|row| Counts::of_row(row)).chain([Counts::of_head(update)]) {
             self.counts.replace(Counts::default(), counts);
@@ -175,7 +182,11 @@ impl Memtable {
     }
 
     fn gap_before(&self, key: &PartitionKey) -> Gap {
-        self.slots.seek(|slot| slot.token < key.token || slot.token == key.token && slot.key() < key)
+        let is_before = |slot: &Slot| slot.token < key.token || slot.token == key.token && slot.key() < key;
+        match self.fences.binary_search(&key.token) {
+            Ok(_) => self.slots.seek(is_before),
+            Err(chunk) => self.slots.seek_in(chunk, is_before),
+        }
     }
 
     pub fn get(&self, key: &PartitionKey) -> Option<Fragment<'_>> {

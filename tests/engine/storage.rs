@@ -1,5 +1,6 @@
 //! The storage engine: against a trivial model, and through the console.
 
+mod large;
 mod model;
 mod random;
 mod scenarios;

@@ -25,8 +25,8 @@ fn tokens_equal_the_python_drivers() {
             table.add_column(&format!("k{place}"), ty, ColumnKind::PartitionKey, false);
         }
         let key = table.join_key(&parts);
-        assert_eq!(Partitioner::Murmur3.token(&key).0.to_string(), *murmur3, "{line}");
-        assert_eq!(Partitioner::Random.token(&key).0.to_string(), *random, "{line}");
+        assert_eq!({ Partitioner::Murmur3.token(&key).0 }.to_string(), *murmur3, "{line}");
+        assert_eq!({ Partitioner::Random.token(&key).0 }.to_string(), *random, "{line}");
         assert_eq!(table.split_key(&key)[..], parts[..], "{line}");
     }
 }

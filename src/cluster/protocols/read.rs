@@ -195,7 +195,7 @@ impl Read {
     }
 
     fn repair(&mut self, cx: &mut Context) {
-        let (fetched, repairs) = reconcile::merged(&self.command, &self.versions);
+        let (fetched, repairs) = reconcile::merged(&self.command, &mut self.versions);
         if self.command.search.is_some() {
             let mut doubted: BTreeSet<&PartitionKey> = self.window.recheck.iter().collect();
             doubted.extend(repairs.iter().map(|(_, partition)| &partition.key));

@@ -23,9 +23,18 @@ pub fn unanimous(command: &ReadCommand, response: ReadResponse) -> Fetched {
 /// there. That is short read protection.
 pub fn merged(
     command: &ReadCommand,
-    versions: &[(NodeId, ReadResponse)],
+    versions: &mut [(NodeId, ReadResponse)],
 ) -> (Fetched, Vec<(NodeId, Partition)>) {
-    let table = &*command.table;
+    let agree = |(_, a): &(_, ReadResponse), (_, b): &(_, ReadResponse)| {
+        a.stopped_at == b.stopped_at && a.partitions == b.partitions
+    };
+    if let [first, others @ ..] = versions
+        && others.iter().all(|other| agree(first, other))
+    {
+        let ReadResponse { partitions, stopped_at, .. } = std::mem::take(&mut first.1);
+        return (counted(command, partitions, stopped_at), Vec::new());
+    }
+    let (table, versions) = (&*command.table, &*versions);
     let stops = versions.iter().filter_map(|(_, response)| response.stopped_at.as_ref());
     let stopped_at = stops.min_by(|a, b| compare_stops(command, a, b)).cloned();
 
@@ -56,9 +65,13 @@ pub fn merged(
         }
     }
 
-    let partitions = live(command, merged.into_values().collect());
+    (counted(command, merged.into_values().collect(), stopped_at), repairs)
+}
+
+fn counted(command: &ReadCommand, partitions: Vec<Partition>, stopped_at: Option<Stop>) -> Fetched {
+    let partitions = live(command, partitions);
     let rows = partitions.iter().map(|partition| matching_rows(command, partition)).sum();
-    (Fetched { partitions, rows, stopped_at, ..Fetched::default() }, repairs)
+    Fetched { partitions, rows, stopped_at, ..Fetched::default() }
 }
 
 fn live(command: &ReadCommand, partitions: Vec<Partition>) -> Vec<Partition> {

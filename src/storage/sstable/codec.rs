@@ -9,6 +9,8 @@
 //!
 //! Numbers have variable length, and times are differences from one base time for the file.
 
+use smallvec::SmallVec;
+
 use crate::Bytes;
 use crate::data::{Bound, Cell, Clustering, Deletion, Life, Marker, RangeTombstone, Row, Slice};
 use crate::protocol::{Seconds, Timestamp};
@@ -179,9 +181,14 @@ impl<'a> Decoder<'a> {
     }
 
     pub fn clustering(&mut self) -> Clustering {
-        let mut values = Clustering::new();
+        self.values(Bytes::new)
+    }
+
+    /// A clustering that is only compared need not be copied.
+    pub fn values<T>(&mut self, take: impl Fn(&'a [u8]) -> T) -> SmallVec<[T; 2]> {
+        let mut values = SmallVec::new();
         for _ in 0..self.count() {
-            values.push(Bytes::new(self.bytes()));
+            values.push(take(self.bytes()));
         }
         values
     }

@@ -264,7 +264,7 @@ impl<'a> Packed<'a> {
         let gap = |bound: &Bound, run: Range<usize>| match (bound.prefix.is_empty(), bound.after) {
             (true, false) => run.start,
             (true, true) => run.end,
-            _ => file.seek(run, &|mut entry| !bound.precedes(&entry.clustering(), table)),
+            _ => file.seek(run, &|mut entry| !bound.precedes(&entry.values(|value| value), table)),
         };
         let from = gap(&slice.start, all.clone());
         let run = from..gap(&slice.end, from..all.end);
