@@ -2,6 +2,7 @@
 
 import type { Browser, Page } from "@playwright/test";
 
+import { idle, play } from "./interfaces.ts";
 import { keyspace } from "./measure.ts";
 
 const FRAME_MICROS = 1e6 / 60;
@@ -18,9 +19,6 @@ interface TraceEvent {
   tdur?: number;
   args?: { name?: string };
 }
-
-const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click({ force: true });
-const idle = (page: Page) => page.waitForSelector(".ringlab[data-busy=false]", { timeout: 600_000 });
 
 /** Milliseconds of main-thread work in each sixtieth of a second that had any, least first. */
 async function workByFrame(browser: Browser, page: Page, act: () => Promise<unknown>): Promise<number[]> {
@@ -39,7 +37,7 @@ async function workByFrame(browser: Browser, page: Page, act: () => Promise<unkn
 }
 
 /** Playwright's own finding and waiting would be work on the main thread, so these do without. */
-async function play(page: Page, text: string): Promise<void> {
+async function animate(page: Page, text: string): Promise<void> {
   await page.evaluate(`document.querySelector(".cm-content").focus()`);
   await page.keyboard.insertText(text);
   await page.keyboard.press("Control+Enter");
@@ -50,8 +48,8 @@ async function play(page: Page, text: string): Promise<void> {
 }
 
 async function requests(page: Page): Promise<void> {
-  await play(page, "INSERT INTO t (k, c, v) VALUES (7, 7, 'seven');");
-  await play(page, "SELECT * FROM t WHERE k = 7;");
+  await animate(page, "INSERT INTO t (k, c, v) VALUES (7, 7, 'seven');");
+  await animate(page, "SELECT * FROM t WHERE k = 7;");
 }
 
 async function unrolling(page: Page): Promise<void> {
@@ -62,11 +60,24 @@ async function unrolling(page: Page): Promise<void> {
 }
 
 const LARGE_RING = `sim cluster --nodes 48 --tokens 256\n${TABLE}\nsim load t --rows 10000`;
+const SIX_NODES = `sim cluster --nodes 6\n${TABLE}`;
+const MILLION = "sim load t --rows 1000000 --value-size 100";
 const CASES: [string, string, (page: Page) => Promise<void>][] = [
   ["A write and a read, 48 nodes of 256 tokens", LARGE_RING, requests],
   ["Unrolling that ring, and back", LARGE_RING, unrolling],
-  ["A write and a read, 1,000,000 rows", `sim cluster --nodes 3\n${TABLE}\nsim load t --rows 1000000`, requests],
+  ["Loading 1,000,000 rows of 100 bytes on six nodes", SIX_NODES, (page) => animate(page, MILLION)],
+  ["A write and a read, on those rows", `${SIX_NODES}\n${MILLION}`, requests],
 ];
+
+/** The worker keeps its memory to itself, but hands it to the engine's second half. Call this before that loads. */
+async function watchWorker(page: Page): Promise<() => Promise<number>> {
+  const [worker] = page.workers();
+  if (!worker) throw new Error("the page has no worker");
+  await worker.evaluate(`WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+    construct: (Instance, [module, imports]) => ((self.memory = imports.first.memory), new Instance(module, imports)),
+  })`);
+  return () => worker.evaluate<number>("memory.buffer.byteLength");
+}
 
 /** A row of cells for each case. */
 export async function frames(browser: Browser, url: string): Promise<string[][]> {
@@ -75,15 +86,14 @@ export async function frames(browser: Browser, url: string): Promise<string[][]>
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await page.goto(url);
     await idle(page);
-    await page.getByRole("textbox", { name: "Console input" }).fill(setup);
-    await press(page, "Run");
-    await press(page, "Skip");
-    await idle(page);
+    const memoryBytes = await watchWorker(page);
+    await play(page, setup);
     const work = await workByFrame(browser, page, () => act(page));
+    const megabytes = ((await memoryBytes()) / 1e6).toFixed(0);
     await page.close();
     const at = (part: number) => (work[Math.ceil(work.length * part) - 1] ?? NaN).toFixed(1);
     const within = work.filter((millis) => millis < BUDGET_MILLIS).length / work.length;
-    rows.push([name, String(work.length), `${(100 * within).toFixed(1)}%`, at(0.5), at(0.95), at(1)]);
+    rows.push([name, String(work.length), `${(100 * within).toFixed(1)}%`, at(0.5), at(0.95), at(1), megabytes]);
   }
   return rows;
 }

@@ -2,6 +2,7 @@
 
 import type { Page } from "@playwright/test";
 
+import { idle, play } from "./interfaces.ts";
 import { seconds } from "./measure.ts";
 
 export const COMMANDS = 10_000;
@@ -41,21 +42,26 @@ async function jumps(count: number): Promise<number[]> {
   return times;
 }
 
+async function begin(page: Page, url: string, scale: number, commands: number): Promise<void> {
+  await page.goto(url);
+  await idle(page);
+  const script = [`sim set size_scale ${String(scale)}`, ...Array.from({ length: commands }, (_, n) => command(n))];
+  await play(page, script.join("\n"));
+}
+
+/** Seconds from following a link to so many commands until its last result. */
+export async function link(page: Page, url: string, commands: number): Promise<number> {
+  await begin(page, url, 1, commands);
+  await page.getByRole("button", { name: "Share", exact: true }).click();
+  const address = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await page.goto("about:blank");
+  return seconds(() => page.goto(address).then(() => idle(page)));
+}
+
 /** `scale` is `size_scale`: the demo's flushes and compacts every few rows. */
 export async function history(page: Page, url: string, scale: number) {
-  const idle = () => page.waitForSelector(".ringlab[data-busy=false]", { timeout: 300_000 });
-  await page.goto(url);
-  await idle();
-  const script = [`sim set size_scale ${String(scale)}`, ...Array.from({ length: COMMANDS }, (_, n) => command(n))];
-  await page.getByRole("textbox", { name: "Console input" }).evaluate((editor, text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-  }, script.join("\n"));
-  await page.getByRole("button", { name: "Run", exact: true }).click();
-  await page.getByRole("button", { name: "Skip", exact: true }).click({ force: true });
-  await idle();
+  await begin(page, url, scale, COMMANDS);
   await page.waitForSelector("[data-saved=true]", { state: "attached" });
-  const reopening = await seconds(() => page.reload().then(idle));
+  const reopening = await seconds(() => page.reload().then(() => idle(page)));
   return { reopening, jumps: (await page.evaluate(jumps, JUMPS)).sort((a, b) => a - b) };
 }

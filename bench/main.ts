@@ -1,15 +1,19 @@
 /** `cargo xtask bench`: measures `pkg/` beside its peers in one Chromium, and prints Markdown tables. */
 
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 
 import { chromium, type Page } from "@playwright/test";
 
 import { launchOptions } from "../js/chromium.ts";
 import { frames } from "./frames.ts";
-import { COMMANDS, history } from "./history.ts";
+import { COMMANDS, history, link } from "./history.ts";
 import { importing } from "./importing.ts";
+import { INTERFACES } from "./interfaces.ts";
+import { lesson, LESSONS } from "./lessons.ts";
 import { median, seconds } from "./measure.ts";
 import { serve } from "./site.ts";
+import { WORKLOADS } from "./workloads.ts";
 
 type InBrowser = typeof import("./browser.ts");
 
@@ -76,7 +80,14 @@ async function download(): Promise<void> {
   }
   print(["", "KB gzipped", "First result at 10 Mbit/s, 40 ms"], rows);
   print(["File", "KB gzipped"], files ?? []);
-  console.log(`A three-node cluster answers ${whole(1000 * (await inBrowser("secondsToReady")))} ms after import.\n`);
+}
+
+async function startup(): Promise<void> {
+  const rounds: number[] = [];
+  while (rounds.length < LOADS) rounds.push(await inBrowser("secondsToReady"));
+  const said = execFileSync("cargo", ["xtask", "conformance", "start", "--nodes", "3", "--network", "9"], { encoding: "utf8" });
+  const [own, real] = [median(rounds), Number(/in ([\d.]+) s/.exec(said)?.[1])];
+  print(["", "Ringlab, s", "Cassandra, s", "Sooner"], [["Three nodes ready", own.toFixed(3), real.toFixed(1), times(real / own)]]);
 }
 
 async function rates(): Promise<void> {
@@ -128,7 +139,7 @@ async function scaling(): Promise<void> {
 }
 
 async function animation(): Promise<void> {
-  const heading = ["Main-thread work", "Frames", "Under 8 ms", "Median, ms", "95th, ms", "Longest, ms"];
+  const heading = ["Main-thread work", "Frames", "Under 8 ms", "Median, ms", "95th, ms", "Longest, ms", "Engine, MB"];
   print(heading, await frames(browser, `${site.url}pkg/index.html`));
 }
 
@@ -139,6 +150,10 @@ async function timeline(): Promise<void> {
     rows.push([`\`size_scale\` ${whole(scale)}`, ...[median(jumps), Math.max(...jumps), 1000 * reopening].map(whole)]);
   }
   print([`${whole(COMMANDS)} commands`, "Median jump, ms", "Slowest jump, ms", "Reload, ms"], rows);
+  for (const commands of [20, 2000]) {
+    const taken = await onNewPage((page) => link(page, `${site.url}pkg/index.html`, commands));
+    console.log(`A link to ${whole(commands)} commands opens in ${whole(1000 * taken)} ms.\n`);
+  }
 }
 
 async function csv(): Promise<void> {
@@ -153,7 +168,29 @@ async function csv(): Promise<void> {
   print(["Import CSV at RF 3", "MB", "Preview, ms", "Load, ms", "Median key, ms", "Slowest key, ms", "Load to the smaller"], rows);
 }
 
-const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation, timeline, csv };
+async function features(): Promise<void> {
+  const rows: string[][] = [];
+  for (const [name, workload] of Object.entries(WORKLOADS)) {
+    const cells = [name];
+    for (const time of Object.values(INTERFACES)) {
+      const millis = async (size: number) => whole(1000 * (await onNewPage((page) => time(workload(size), page, site.url))));
+      cells.push(`${await millis(2000)} / ${await millis(50_000)}`);
+    }
+    rows.push(cells);
+  }
+  print(["Milliseconds with 2,000 / 50,000 rows", ...Object.keys(INTERFACES)], rows);
+}
+
+async function lessons(): Promise<void> {
+  const rows: string[][] = [];
+  for (const name of LESSONS) {
+    const { opened, played } = await onNewPage((page) => lesson(page, site.url, name));
+    rows.push([name, whole(1000 * opened), whole(1000 * played)]);
+  }
+  print(["Lesson", "Opened on the page, ms", "Played by `checkLesson`, ms"], rows);
+}
+
+const PARTS: Record<string, () => Promise<void>> = { download, rates, scaling, animation, timeline, csv, features, lessons, startup };
 
 try {
   console.log(`Chromium ${browser.version()}, ${String(cpus().length)} cores of ${cpus()[0]?.model ?? "?"}\n`);

@@ -16,8 +16,9 @@ export async function seconds(work: () => unknown): Promise<number> {
 
 /** `count` literal statements, joined into calls. */
 export function calls(count: number, statement: (n: number) => string): string[] {
-  return Array.from({ length: count / STATEMENTS_PER_CALL }, (_, call) =>
-    Array.from({ length: STATEMENTS_PER_CALL }, (_, n) => statement(call * STATEMENTS_PER_CALL + n)).join("\n"),
+  const statements = Array.from({ length: count }, (_, n) => statement(n));
+  return Array.from({ length: Math.ceil(count / STATEMENTS_PER_CALL) }, (_, call) =>
+    statements.slice(call * STATEMENTS_PER_CALL, (call + 1) * STATEMENTS_PER_CALL).join("\n"),
   );
 }
 
