@@ -18,6 +18,6 @@ export default defineConfig({
     { name: "browser", testDir: "tests/browser" },
     { name: "package", testDir: "tests/package" },
     { name: "firefox", testDir: "tests/firefox" },
-    { name: "recording", testDir: "docs", testMatch: "record.ts" },
+    { name: "recording", testDir: "docs", testMatch: "record.ts", default: false },
   ],
 });

@@ -37,12 +37,13 @@ test("the theme button overrides the system's theme", async ({ lab, page }) => {
 });
 
 test("the keyboard alone selects a node and stops it", async ({ lab, page }) => {
-  await lab.input.focus();
   const tabTo = async (name: string) => {
     const focused = page.getByRole("button", { name, exact: true }).and(page.locator(":focus"));
     for (let tabs = 0; tabs < 20 && (await focused.count()) === 0; tabs++) await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
   };
+  await tabTo("Skip the log");
+  await expect(lab.input).toBeFocused();
   await tabTo("node4, up");
   await expect(lab.node("node4")).toHaveAttribute("aria-pressed", "true");
   await tabTo("Stop node4");

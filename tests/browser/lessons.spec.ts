@@ -207,6 +207,10 @@ test("axe finds nothing in a lesson or the list, in either theme", async ({ lab,
   await openFile(lab, parts.join(""));
   for (const name of ["a", "Run this", "Show a hint", "Show a solution", "Leave or restart"]) await press(lab, name);
   await audit(".lesson");
+  await lab.button("Present").click();
+  await lab.button("Console").click();
+  await expect(panel(page)).toBeVisible();
+  await lab.button("Exit").click();
   await lab.button("Lessons").click();
   await expect(page.getByRole("dialog")).toContainText("Start here");
   await audit(".course");

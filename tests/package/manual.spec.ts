@@ -68,7 +68,7 @@ for (const { place, code } of examples("html")) {
     const command = /<pre>(.*)<\/pre>/.exec(code)?.[1];
     if (command) {
       await root.getByRole("button", { name: "Run" }).click();
-      await root.getByRole("button", { name: "Skip" }).click();
+      await root.getByRole("button", { name: "Skip", exact: true }).click();
       await expect(root.locator(".entry:not(.running)").last()).toContainText(command);
     }
     await expect(root.locator(".problem")).toHaveCount(0);

@@ -81,6 +81,10 @@ export class Editor {
     const insert = this.#view.state.toText(text);
     const changes = { from: 0, to: this.#view.state.doc.length, insert };
     this.#view.dispatch({ changes, selection: { anchor: insert.length }, scrollIntoView: true });
+    this.focus();
+  }
+
+  focus(): void {
     this.#view.focus();
   }
 

@@ -51,6 +51,9 @@ extern "C" {
     pub fn edit(this: &Editor, text: &str);
 
     #[wasm_bindgen(method)]
+    pub fn focus(this: &Editor);
+
+    #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 }
 

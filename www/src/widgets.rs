@@ -107,6 +107,10 @@ pub fn media_matches(query: &str) -> bool {
     web_sys::window().and_then(|window| window.match_media(query).ok()?).is_some_and(|list| list.matches())
 }
 
+pub fn prefers_stillness() -> bool {
+    media_matches("(prefers-reduced-motion: reduce)")
+}
+
 /// At most `limit` characters of a user's text.
 pub fn shortened(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {

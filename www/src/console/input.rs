@@ -30,6 +30,10 @@ impl EditorSlot {
         Callback::from(move |_| editor.borrow().iter().for_each(&act))
     }
 
+    pub fn focus(&self) -> Callback<MouseEvent> {
+        self.click(Editor::focus)
+    }
+
     /// A click that puts `text` in the editor.
     pub fn edit(&self, text: String) -> Callback<MouseEvent> {
         self.click(move |editor| editor.edit(&text))

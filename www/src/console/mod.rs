@@ -39,6 +39,7 @@ pub fn view(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {
                     { icon(icon::WIDEN) }
                 </button>
             </div>
+            { button("button small past-log", None, "Skip the log", Some(editor.focus())) }
             { log(state, dispatch, editor) }
             { banners::view(state, dispatch) }
             if let Some(frame) = &state.frame {
@@ -55,7 +56,7 @@ fn consistency_picker(current: Consistency, dispatch: &Dispatch) -> Html {
     let names = Consistency::LEVELS.map(|level| level.name().to_owned());
     let on_pick =
         dispatch.0.reform(|index: usize| Action::Run(format!("CONSISTENCY {}", Consistency::LEVELS[index])));
-    html! { <label class="consistency">{ "consistency" }{ picker("Consistency level", &names, chosen, on_pick) }</label> }
+    html! { <label class="consistency"><span class="optional">{ "consistency" }</span>{ picker("Consistency level", &names, chosen, on_pick) }</label> }
 }
 
 fn log(state: &State, dispatch: &Dispatch, editor: &EditorSlot) -> Html {

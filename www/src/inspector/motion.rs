@@ -13,6 +13,8 @@ use js_sys::{JSON, Object};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
+use crate::widgets::prefers_stillness;
+
 /// The part of a step that one journey takes, in percent.
 const JOURNEY: u32 = 42;
 const EASING: &str = "cubic-bezier(.5,0,.2,1)";
@@ -157,10 +159,4 @@ fn measure(roots: &[Element]) -> Vec<Spot> {
         }
     }
     spots
-}
-
-fn prefers_stillness() -> bool {
-    let query =
-        web_sys::window().and_then(|window| window.match_media("(prefers-reduced-motion: reduce)").ok()?);
-    query.is_some_and(|query| query.matches())
 }

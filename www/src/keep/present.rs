@@ -14,9 +14,8 @@ const QR: &str = "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5H11M13
 const PROMPT: &str = "M3 4l4 4-4 4M8.5 12.5H13";
 
 pub fn view(state: &State, dispatch: &Dispatch, root: &NodeRef) -> Html {
-    let playhead = &state.playhead;
-    let command =
-        playhead.running.or(playhead.commands.checked_sub(1)).and_then(|last| state.transcript.entry(last));
+    let end = state.playhead.running.map_or(state.playhead.commands, |running| running + 1);
+    let command = state.transcript.recent(end, 1).0.last();
     let has_table = state.frame.as_ref().is_some_and(|frame| frame.table.is_some());
     let inserts = has_table && !state.keeping.presenting_console && state.course.sitting.is_none();
     html! {

@@ -214,8 +214,13 @@ fn circles(count: usize, size: Point) -> (Vec<Track>, Point) {
         bend: 1.0,
     };
     if count == 1 {
-        let centre = size * 0.5;
-        return (vec![circle(centre, (size.x - 24.0).min(size.y - size.y / 30.0), MARGIN)], centre);
+        // On a stage of these widths the tabs reach as far as the top node. A phone has a row for them.
+        let headroom = if (476.0..590.0).contains(&size.x) { HEADROOM / 2.0 } else { 0.0 };
+        let centre = point(size.x, size.y + headroom) * 0.5;
+        return (
+            vec![circle(centre, (size.x - 24.0).min(size.y - size.y / 30.0 - headroom), MARGIN)],
+            centre,
+        );
     }
     let headroom = if count == 2 { HEADROOM * 0.75 } else { HEADROOM };
     let room = point(size.x, size.y - headroom - 30.0);

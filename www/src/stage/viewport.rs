@@ -15,10 +15,9 @@ use super::{aim, node_bar, places, tabs, tally};
 use crate::icon::{self, icon};
 use crate::partitioner::Partitioner;
 use crate::shared::Shared;
-use crate::state::{Action, Playing};
-use crate::widgets::{Dispatch, datacenters, media_matches};
+use crate::state::{Action, Playing, UNROLL_MILLIS};
+use crate::widgets::{Dispatch, datacenters, prefers_stillness};
 
-const UNROLL_MILLIS: f64 = 1_100.0;
 /// The sizes of the tabs and the tally, in pixels.
 const CORNERS: [Point; 2] = [point(222.0, 38.0), point(176.0, 64.0)];
 /// The same on a stage narrower than this, where they lie mostly above the picture.
@@ -166,11 +165,11 @@ impl Viewport {
             Picture::Unrolled => 1.0,
             _ => return,
         };
-        let still = time.is_none() && media_matches("(prefers-reduced-motion: reduce)");
+        let still = time.is_none() && prefers_stillness();
         let stride = if still {
             1.0
         } else {
-            time.zip(last).map_or(0.0, |(time, last)| (time - last) / UNROLL_MILLIS)
+            time.zip(last).map_or(0.0, |(time, last)| (time - last) / f64::from(UNROLL_MILLIS))
         };
         self.unrolled = (self.unrolled - stride).max(target).min(self.unrolled + stride);
         if self.unrolled != target {

@@ -15,6 +15,7 @@ mod showing;
 #[cfg(test)]
 mod tests;
 mod transcript;
+mod watching;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -32,7 +33,7 @@ pub use keep::{Errand, Keep, Keeping, Note, Panel};
 pub use lab::{Lab, LabAction, Tab};
 pub use library::{Card, Library, Trouble, Write};
 use pace::{Player, Wish};
-pub use pace::{Playing, SPEEDS};
+pub use pace::{Playing, SPEEDS, UNROLL_MILLIS};
 pub use recovery::Notice;
 use recovery::Recovery;
 pub use showing::Showing;
@@ -220,55 +221,6 @@ impl State {
         if let Request::Scrub(place) = last { Some(*place) } else { None }
     }
 
-    fn set_watch(&mut self, watch: Watch) {
-        // At rest, a newly followed partition takes the stage from the last step.
-        if watch.key.is_some() && watch.key != self.watch.key && self.playhead.status == Status::Idle {
-            self.playing = None;
-        }
-        self.queue.push_back(Request::Watch(watch.clone()));
-        self.watch = Shared::new(watch);
-    }
-
-    /// Some pictures need views that the engine makes only on request.
-    fn show(&mut self, picture: Picture) {
-        self.lab.open = false;
-        self.showing.choose(picture);
-        let mut watch = Watch::clone(&self.watch);
-        watch.spreads = picture == Picture::Partitioners;
-        watch.traces = matches!(picture, Picture::Sequence | Picture::Merkle);
-        watch.storage.compare = matches!(picture, Picture::Strategy | Picture::Strategies);
-        if watch != *self.watch {
-            self.set_watch(watch);
-        }
-    }
-
-    /// The engine keeps a request's messages only if it is watched, so it plays the command again.
-    fn trace(&mut self, command: u32, paused: bool) {
-        self.show(Picture::Sequence);
-        self.queue.push_back(Request::Seek { command });
-        self.travel(Request::Seek { command: command + 1 }, paused);
-    }
-
-    /// The last command, if it is a request that ran unwatched and nothing else is going on.
-    fn untraced_request(&self) -> Option<u32> {
-        let last = self.transcript.entry(self.playhead.commands.checked_sub(1)?)?;
-        let is_untraced = last.sends_messages() && self.frame.as_ref()?.cluster.request.is_none();
-        (is_untraced && !self.is_busy() && !self.playhead.in_past).then_some(last.command)
-    }
-
-    fn follow(&mut self, row: Option<(TableName, KeyLabel)>) {
-        let mut watch = Watch::clone(&self.watch);
-        watch.key = None;
-        if let Some((table, key)) = row {
-            // Pin the table only if it is not the one on screen, which may be following the commands.
-            if self.frame.as_ref().is_none_or(|frame| frame.table.as_ref() != Some(&table)) {
-                watch.table = Some(table);
-            }
-            watch.key = Some(key.bytes);
-        }
-        self.set_watch(watch);
-    }
-
     /// Asks for a command that is to be watched, even if the one before it is being skipped.
     fn play(&mut self, request: Request) {
         self.queue.push_back(request);
@@ -349,18 +301,5 @@ impl State {
         if !matches!(asked, Request::OpenSaved(_) | Request::OpenLink(_)) {
             self.set_frame(frame);
         }
-    }
-
-    /// A followed key belongs to one table, and a chosen node or table may have ceased to exist.
-    fn set_frame(&mut self, frame: Frame) {
-        let mut watch = Watch::clone(&self.watch);
-        let table_changed = self.frame.as_ref().is_some_and(|old| old.table != frame.table);
-        watch.table.take_if(|name| frame.cluster.tables.iter().all(|table| table.name != *name));
-        watch.node.take_if(|node| node.index() >= frame.cluster.nodes.len());
-        watch.key.take_if(|_| table_changed && watch.table.is_none());
-        if watch != *self.watch {
-            self.set_watch(watch);
-        }
-        self.frame = Some(Shared::new(frame));
     }
 }

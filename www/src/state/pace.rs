@@ -9,6 +9,7 @@ use crate::inspector;
 pub const SPEEDS: [(u32, &str); 6] =
     [(25, "¼×"), (50, "½×"), (100, "1×"), (200, "2×"), (400, "4×"), (1600, "16×")];
 
+pub const UNROLL_MILLIS: u32 = 1_100;
 /// How often an idle cluster's clock catches up with the real one.
 const IDLE_TICK_MILLIS: u32 = 500;
 /// A longer gap between ticks means that the computer slept, and the cluster sleeps with it.
@@ -108,6 +109,14 @@ impl Player {
     pub(super) fn set_hidden(&mut self, hidden: bool) {
         self.hidden = hidden;
         self.timer = Timer::Off;
+    }
+
+    /// A tick of the idle clock draws the whole page, which would make an unrolling ring stutter. The
+    /// tick after the wait is that much longer.
+    pub(super) fn wait_for_unrolling(&self, effects: &mut Vec<Effect>) {
+        if self.timer == Timer::Idle {
+            effects.push(Effect::Wake(UNROLL_MILLIS + IDLE_TICK_MILLIS));
+        }
     }
 
     pub(super) fn woke(&mut self, micros: i64) {
