@@ -31,7 +31,8 @@ for (const [outage, times, advice] of [
     await context.route("**/worker-rest.wasm", (route) => route.fulfill({ status: 503 }), { times });
     await lab.button("Insert a row").click();
     await lab.skip();
-    await lab.run("DESCRIBE KEYSPACES");
+    // Text that ends in a word would ask for completions, which could meet the outage first.
+    await lab.run("DESCRIBE KEYSPACES;");
     await expect(page.getByRole("alert")).toContainText(advice);
 
     await context.unrouteAll();
