@@ -20,6 +20,27 @@ impl CqlType {
         }
     }
 
+    /// How Cassandra orders two values of another type when it takes them for this one. `None` where it
+    /// would throw, or where that is not simulated.
+    pub fn compare_foreign(&self, a: &[u8], b: &[u8]) -> Option<Ordering> {
+        let sign = |value: &[u8]| value.first().map(|first| first.cast_signed());
+        let starts_with_null = |value: &[u8]| value.len() >= 4 && value[0] >= 0x80;
+        match self {
+            Self::Tinyint | Self::Smallint | Self::Int | Self::Bigint | Self::Timestamp => {
+                Some((sign(a), a).cmp(&(sign(b), b)))
+            }
+            Self::Float | Self::Double | Self::Uuid | Self::Timeuuid => {
+                let length = self.fixed_length()?;
+                Some(self.compare(a.get(..length)?, b.get(..length)?))
+            }
+            Self::Tuple(_) | Self::User { .. } => match (starts_with_null(a), starts_with_null(b)) {
+                (true, true) if a.len() == 4 && b.len() == 4 => Some(Ordering::Equal),
+                (a, b) => Some(b.cmp(&a)).filter(|order| order.is_ne()),
+            },
+            _ => (self.is_native() && *self != Self::Decimal).then(|| self.compare(a, b)),
+        }
+    }
+
     /// The order of the cells of one multi-cell column.
     pub fn compare_paths(&self, a: &[u8], b: &[u8]) -> Ordering {
         self.path_type().compare(a, b)

@@ -31,8 +31,9 @@ pub struct Changes {
 #[derive(Clone)]
 pub struct ListEdit {
     column: ColumnId,
-    /// How many cells the statement had written by then. The edit sees those too.
+    /// How many cells, and tombstones over collections, the statement had written by then. The edit sees those too.
     cells_before: usize,
+    deletions_before: usize,
     action: ListAction,
     span: Span,
 }
@@ -140,8 +141,9 @@ impl Changes {
     }
 
     pub fn edit_list(&mut self, column: &Column, action: ListAction, span: Span) {
-        let cells_before = self.row_of(column).cells.len();
-        self.list_edits.push(ListEdit { column: column.id, cells_before, action, span });
+        let row = self.row_of(column);
+        let (cells_before, deletions_before) = (row.cells.len(), row.column_deletions.len());
+        self.list_edits.push(ListEdit { column: column.id, cells_before, deletions_before, action, span });
     }
 
     pub fn fail_later(&mut self, column: &Column, error: Error) {
@@ -191,7 +193,8 @@ pub fn edit_lists(
         let Some(column) = column else { continue };
         let so_far = row.cells[..edit.cells_before].iter().chain(&row.cells[written..]);
         let stored = stored.iter().flat_map(|row| row.cells_of(column.id));
-        let mut list = Row::default();
+        let column_deletions = row.column_deletions[..edit.deletions_before].to_vec();
+        let mut list = Row { column_deletions, ..Row::default() };
         list.cells.extend(stored.chain(so_far.filter(|cell| cell.column == column.id)).cloned());
         list.normalize(table);
         list.cells.retain(|cell| !matches!(cell.life, Life::Deleted { .. }));

@@ -144,21 +144,14 @@ impl ColumnCondition {
         Ok(false)
     }
 
-    /// Cassandra orders the value of a map's entry as if it were of the type of the map's keys. That is
-    /// copied for keys whose order takes any bytes: with text keys, -1 is above 1.
+    /// Cassandra orders the value of a map's entry as if it were of the type of the map's keys: with text
+    /// keys, -1 is above 1.
     fn compare(&self, ty: &CqlType, found: &[u8], wanted: &[u8]) -> Ordering {
-        use CqlType::{Ascii, Bigint, Blob, Date, Inet, Int, Smallint, Text, Time, Timestamp, Tinyint};
-        let (Access::Element(_), CqlType::Map { key, .. }) = (&self.access, &self.column.ty) else {
-            return ty.compare(found, wanted);
-        };
-        let sign = |value: &[u8]| value.first().map(|first| first.cast_signed());
-        match **key {
-            Ascii | Text | Blob | Inet | Date | Time => found.cmp(wanted),
-            Tinyint | Smallint | Int | Bigint | Timestamp => {
-                (sign(found), found).cmp(&(sign(wanted), wanted))
-            }
-            _ => ty.compare(found, wanted),
+        match (&self.access, &self.column.ty) {
+            (Access::Element(_), CqlType::Map { key, .. }) => key.compare_foreign(found, wanted),
+            _ => None,
         }
+        .unwrap_or_else(|| ty.compare(found, wanted))
     }
 
     /// The part of the stored value that is tested.

@@ -1,6 +1,8 @@
 //! Reads JSON, and refuses it in the words of Jackson, the library that Cassandra reads it with.
 //! Those words reach the user, and no Rust parser reports what they need.
 
+use std::collections::BTreeMap;
+
 use super::Json;
 
 const MAX_DEPTH: usize = 64;
@@ -63,7 +65,12 @@ impl<'a> Reader<'a> {
             let message = format!("No content to map due to end-of-input\n at {}", source("line: 1"));
             return Err(JsonError { class: MISMATCH, message });
         }
-        self.value(0)
+        match (self.value(0)?, self.text[self.at..].chars().next()) {
+            (Json::Integer(_) | Json::Double(_), Some(next)) if !next.is_ascii_whitespace() => {
+                Err(self.unexpected("Expected space separating root-level values"))
+            }
+            (value, _) => Ok(value),
+        }
     }
 
     /// The next character that is not white space.
@@ -103,9 +110,15 @@ impl<'a> Reader<'a> {
                 Ok(Json::List(items))
             }
             Some('{') => {
-                let mut entries = Vec::new();
+                // A repeated key keeps its first place and its last value.
+                let (mut entries, mut places) = (Vec::new(), BTreeMap::new());
                 self.entries('}', "Object", &mut |reader| {
-                    reader.entry(depth + 1).map(|entry| entries.push(entry))
+                    let entry = reader.entry(depth + 1)?;
+                    match *places.entry(entry.0.clone()).or_insert(entries.len()) {
+                        place if place < entries.len() => entries[place] = entry,
+                        _ => entries.push(entry),
+                    }
+                    Ok(())
                 })?;
                 Ok(Json::Map(entries))
             }

@@ -58,3 +58,23 @@ sstabledump ks.refilled
 CREATE MATERIALIZED VIEW by_c AS SELECT * FROM refilled WHERE k IS NOT NULL AND c IS NOT NULL AND w IS NOT NULL PRIMARY KEY (c, k);
 INSERT INTO refilled (k, c) VALUES (2, 2);
 SELECT * FROM by_c;
+
+-- An edit of a list by position sees that its statement has just deleted the list.
+CREATE TABLE lists (k int PRIMARY KEY, l list<int>);
+INSERT INTO lists (k, l) VALUES (1, [1, 2]);
+DELETE l, l[0] FROM lists WHERE k = 1;
+DELETE l[0], l FROM lists WHERE k = 1;
+SELECT * FROM lists;
+
+-- To a tuple's order every date is a null, and to a boolean's nearly every int is false.
+CREATE TABLE keyed (k int PRIMARY KEY, t map<frozen<tuple<int, int>>, date>, b map<boolean, int>, f map<float, int>, v int);
+INSERT INTO keyed (k, t, b, f) VALUES (1, {(1, 1): '2020-01-01'}, {true: 1}, {1: -1});
+UPDATE keyed SET v = 1 WHERE k = 1 IF t[(1, 1)] = '2021-01-01';
+UPDATE keyed SET v = 1 WHERE k = 1 IF t[(1, 1)] < '1969-12-31';
+UPDATE keyed SET v = 1 WHERE k = 1 IF b[true] = 2;
+UPDATE keyed SET v = 1 WHERE k = 1 IF f[1] > 2;
+
+-- In JSON, a key that is a tuple is itself JSON, and only the last value of a repeated key is read.
+INSERT INTO keyed JSON '{"k": 2, "t": {"2020-01-01": "2020-01-01"}}';
+INSERT INTO keyed JSON '{"k": 2, "b": {"true": "x", "true": 2}}';
+SELECT b FROM keyed WHERE k = 2;
