@@ -23,6 +23,11 @@ test("completion knows the live schema", async ({ lab, page }) => {
   await expect(page.getByRole("option", { name: /^zebras/ })).toBeVisible();
   await page.keyboard.press("Tab");
   await expect(lab.input).toHaveText("/* 🦓 */ SELECT * FROM zebras");
+
+  // Tab waits for completions that have yet to come.
+  await page.keyboard.type(" WHE");
+  await page.keyboard.press("Tab");
+  await expect(lab.input).toHaveText(/zebras WHERE$/);
 });
 
 test("an error points at the spot, and one click repairs it", async ({ lab }) => {

@@ -5,7 +5,7 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
-  currentCompletions,
+  completionStatus,
   setSelectedCompletion,
   selectedCompletionIndex,
 } from "@codemirror/autocomplete";
@@ -33,6 +33,8 @@ export class Editor {
   #draft = "";
   /** Where the text ended and the cursor stood at each Enter that the engine has yet to judge, oldest first. */
   #presses: [end: number, cursor: number][] = [];
+  /** Tab was pressed before the completions had come. */
+  #tabbed = false;
 
   /** A tutorial's `command` stays after it is run, for the reader to change and run again. */
   constructor(parent: Element, hooks: EditorHooks, command: string) {
@@ -53,7 +55,7 @@ export class Editor {
         keymap.of([
           { key: "Enter", run: () => this.#enter(), shift: insertNewline },
           { key: "Mod-Enter", run: () => this.run() },
-          { key: "Tab", run: acceptFirstCompletion },
+          { key: "Tab", run: () => this.#tab() },
           { key: "ArrowUp", run: () => this.#recall(-1) },
           { key: "ArrowDown", run: () => this.#recall(1) },
           ...standardKeymap,
@@ -63,6 +65,8 @@ export class Editor {
         EditorView.lineWrapping,
         EditorView.updateListener.of(({ changes }) => {
           this.#presses = this.#presses.map(([end, cursor]) => [changes.mapPos(end), changes.mapPos(cursor)]);
+          this.#tabbed &&= changes.empty;
+          if (this.#tabbed) this.#tab();
         }),
         EditorView.decorations.compute(["doc"], ({ doc }) => this.#highlight(doc.sliceString(0, HIGHLIGHT_LIMIT))),
         EditorView.contentAttributes.of({ "aria-label": "Console input", tabindex: "0" }),
@@ -118,6 +122,18 @@ export class Editor {
     this.#view.dispatch({ changes, selection: this.#view.state.selection.map(changes, 1), scrollIntoView: true });
   }
 
+  /** With nothing to complete, Tab moves the focus as it does everywhere else. */
+  #tab(): boolean {
+    const view = this.#view;
+    const status = completionStatus(view.state);
+    this.#tabbed = status === "pending";
+    if (status === "active") {
+      view.dispatch({ effects: setSelectedCompletion(selectedCompletionIndex(view.state) ?? 0) });
+      acceptCompletion(view);
+    }
+    return status !== null;
+  }
+
   #submit(text: string): void {
     if (text.trim() === "") return;
     if (text !== this.#history.at(-1)) this.#history.push(text);
@@ -151,12 +167,4 @@ export class Editor {
     if (options.every(([label]) => label.toLowerCase() === typed)) return null;
     return { from, filter: false, options: options.map(([label, detail]) => ({ label, detail })) };
   }
-}
-
-/** With no list open, Tab moves the focus as it does everywhere else. */
-function acceptFirstCompletion(view: EditorView): boolean {
-  if (currentCompletions(view.state).length === 0) return false;
-  view.dispatch({ effects: setSelectedCompletion(selectedCompletionIndex(view.state) ?? 0) });
-  acceptCompletion(view);
-  return true;
 }
