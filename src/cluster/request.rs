@@ -40,8 +40,10 @@ pub enum Operation {
 
 impl Operation {
     pub fn write(mut plan: WritePlan) -> Self {
-        if plan.mutations.len() == 1 {
-            return Self::Write(Rc::new(plan.mutations.remove(0)));
+        if plan.mutations.len() == 1
+            && let Some(only) = plan.mutations.pop()
+        {
+            return Self::Write(Rc::new(only));
         }
         let logged = plan.kind == WriteKind::Logged;
         Self::Batch { mutations: plan.mutations.into_iter().map(Rc::new).collect(), logged }
