@@ -8,15 +8,21 @@ use crate::error::Error;
 use crate::limits;
 use crate::storage::TableStore;
 
-fn in_memtables(store: &TableStore) -> u64 {
-    store.memtables().map(|(_, memtable)| memtable.heap_bytes).sum()
-}
-
 impl World {
+    /// Replicas share a row until they flush it. With three or more, each then takes about half.
+    fn in_memtables(&self, store: &TableStore) -> u64 {
+        let is_shared =
+            self.current(store.table.id).is_some_and(|(keyspace, _)| keyspace.replication.total() > 2);
+        store.memtables().map(|(_, memtable)| memtable.heap_bytes).sum::<u64>()
+            / if is_shared { 2 } else { 1 }
+    }
+
     /// SSTables, snapshots, memtables and hints, on all nodes.
     pub fn footprint(&self) -> u64 {
         let of_node = |Node { store, hints, .. }: &Node| {
-            store.disk.bytes_used + store.tables.iter().map(in_memtables).sum::<u64>() + hints.footprint()
+            store.disk.bytes_used
+                + store.tables.iter().map(|own| self.in_memtables(own)).sum::<u64>()
+                + hints.footprint()
         };
         self.nodes.iter().map(of_node).sum()
     }
@@ -38,7 +44,7 @@ impl World {
                     }
                 }
                 if later.is_none_or(|later| later.memtable.min_timestamp != own.memtable.min_timestamp) {
-                    bytes += in_memtables(own);
+                    bytes += self.in_memtables(own);
                 }
             }
         }

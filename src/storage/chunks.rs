@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 const LONGEST_CHUNK: usize = 64;
+const FIRST_ROOM: usize = 16;
 
 /// A clone shares its chunks, so a checkpoint of a full memtable copies only what changes next.
 #[derive(Clone)]
@@ -62,7 +63,8 @@ impl<T: Clone> Chunks<T> {
     #[inline]
     pub fn insert(&mut self, gap: Gap, item: T) {
         let Some(chunk) = self.chunks.get_mut(gap.0).filter(|_| gap.1 < LONGEST_CHUNK) else {
-            let mut chunk = Vec::with_capacity(if self.chunks.is_empty() { 4 } else { LONGEST_CHUNK });
+            let mut chunk =
+                Vec::with_capacity(if self.chunks.is_empty() { FIRST_ROOM } else { LONGEST_CHUNK });
             chunk.push(item);
             self.chunks.reserve_exact(usize::from(self.chunks.is_empty()));
             return self.chunks.push(Rc::new(chunk));

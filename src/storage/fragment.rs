@@ -77,13 +77,17 @@ impl<'a> Fragment<'a> {
                 let rest = &rows[rows.partition_point(|row| is_before(&slice.start, row))..];
                 directed(rest[..rest.partition_point(|row| is_before(&slice.end, row))].iter(), reversed)
             }
-            Self::Memory(Merged { rows, .. }) => {
+            Self::Memory(Merged { rows, pending, .. }) => {
                 let gap = |bound: &Bound| match (bound.prefix.is_empty(), bound.after) {
                     (true, false) => Gap::default(),
                     (true, true) => rows.end(),
                     _ => rows.seek(|row| is_before(bound, row)),
                 };
-                directed(rows.between(gap(&slice.start), gap(&slice.end)), reversed)
+                let rows = directed(rows.between(gap(&slice.start), gap(&slice.end)), reversed);
+                match pending {
+                    Some(pending) => Box::new(rows.map(|row| pending.applied_to(&row))),
+                    None => rows,
+                }
             }
         }
     }
@@ -106,7 +110,7 @@ impl<'a> Fragment<'a> {
             Self::Whole(partition) => add(partition),
             Self::Memory(merged) => {
                 add(&merged.head);
-                merged.rows.iter().for_each(|row| census.add_row(row));
+                self.rows(&Slice::all(), false, table).for_each(|row| census.add_row(&row));
             }
             Self::Disk(packed) => match packed.kept_census() {
                 Some(kept) => return kept,

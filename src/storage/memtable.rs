@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::chunks::{Chunks, Gap};
 use super::fragment::Fragment;
+use super::pending::{MANY_CELLS, Pending};
 use super::sstable::Census;
 use crate::data::{Mutation, Partition, Row};
 use crate::protocol::Timestamp;
@@ -12,7 +13,6 @@ use crate::schema::Table;
 
 /// What a row or range costs on Cassandra's heap beyond its data, roughly.
 const OBJECT_OVERHEAD: u64 = 200;
-const MOST_CELLS_RECOUNTED: usize = 256;
 
 /// What a tombstone over many rows hides stays here until the flush, as it does in Cassandra.
 #[derive(Clone, Default)]
@@ -78,6 +78,7 @@ pub struct Merged {
     /// All but the rows.
     pub head: Partition,
     pub rows: Chunks<Rc<Row>>,
+    pub pending: Option<Pending>,
 }
 
 impl Slot {
@@ -99,9 +100,10 @@ impl Slot {
         self.token == key.token && self.key().bytes == key.bytes
     }
 
-    fn absorb(&mut self, update: &Partition, table: &Table, counts: &mut Counts) {
+    fn absorb(&mut self, update: &Partition, table: &Rc<Table>, counts: &mut Counts) {
         if let Content::Single(first) = &self.content {
-            let mut merged = Merged { head: Partition::new(update.key.clone()), rows: Chunks::default() };
+            let mut merged =
+                Merged { head: Partition::new(update.key.clone()), rows: Chunks::default(), pending: None };
             merged.absorb(&first.partition, table, &mut Counts::default());
             self.content = Content::Merged(Rc::new(merged));
         }
@@ -112,7 +114,7 @@ impl Slot {
 }
 
 impl Merged {
-    fn absorb(&mut self, update: &Partition, table: &Table, counts: &mut Counts) {
+    fn absorb(&mut self, update: &Partition, table: &Rc<Table>, counts: &mut Counts) {
         if update.deletion.is_some() || update.static_row.is_some() || !update.ranges.is_empty() {
             let before = Counts::of_head(&self.head);
             self.head.absorb_head(update, table);
@@ -124,8 +126,8 @@ impl Merged {
             let gap = if is_last { self.rows.end() } else { self.rows.seek(|own| order(own).is_lt()) };
             match self.rows.get_mut(gap).filter(|own| order(own).is_eq()) {
                 // Recounting a large collection at each append would cost too much, so it may be miscounted.
-                Some(own) if own.cells.len() > MOST_CELLS_RECOUNTED => {
-                    Row::absorb(own, row, table);
+                Some(own) if own.cells.len() > MANY_CELLS => {
+                    self.pending.get_or_insert_with(|| Pending::new(table)).add(own, row, table);
                     counts.tombstones += Counts::of_row(row).tombstones;
                 }
                 Some(own) => {
@@ -148,7 +150,7 @@ impl Memtable {
     }
 
     /// Takes a write of `size` bytes, and says whether it had the partition already.
-    pub fn put(&mut self, mutation: &Rc<Mutation>, size: u64, table: &Table) -> bool {
+    pub fn put(&mut self, mutation: &Rc<Mutation>, size: u64, table: &Rc<Table>) -> bool {
         let update = &mutation.partition;
         self.data_bytes += size;
         self.operations += (update.rows.len()

@@ -26,6 +26,7 @@ pub mod histogram;
 mod lifecycle;
 pub mod memtable;
 mod misfiled;
+mod pending;
 pub mod purge;
 mod read;
 mod snapshot;
