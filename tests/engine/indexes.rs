@@ -35,7 +35,7 @@ fn change(rng: &mut Rng) -> String {
         2 => format!("UPDATE @ SET e = e - {{{y}}}, m = m - {{{x}}} {row};"),
         3 => format!("UPDATE @ SET l = [{x}], e = {{{x}, {y}}}, m = {{{y}: {x}}} {row};"),
         4 => format!("DELETE v FROM @ {row};"),
-        5 => format!("DELETE FROM @ {};", rng.choice([&row, &row, &partition]).unwrap()),
+        5 => format!("DELETE FROM @ {};", if x > 0 { &row } else { &partition }),
         6 => format!("DELETE FROM @ {partition} AND c > {c};"),
         _ => format!("INSERT INTO @ (a, b, c, v) VALUES ({a}, {b}, {c}, {x});"),
     }
@@ -72,7 +72,7 @@ fn a_search_finds_what_filtering_finds() {
                 let change = change(rng);
                 run(&mut session, &(change.replace('@', "plain") + &change.replace('@', "t")));
             }
-            let chore = rng.choice(["flush", "compact", "status"]).unwrap();
+            let chore = ["flush", "compact", "status"][rng.u32(..3) as usize];
             let page = rng.u32(1..5);
             run(
                 &mut session,
