@@ -128,9 +128,10 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
     }
     let same = |part, target, own: &[u8], wanted: &[u8]| {
         let ty = Operand::new(column, part).ty();
-        match analyzer_of(column, target, table).filter(|_| by_sai && ty.is_string()) {
-            Some(options) => analyzer::same_term(own, wanted, options),
-            None => order(ty, own, wanted).is_eq(),
+        match analyzer_of(column, target, table).filter(|_| by_sai) {
+            Some(options) if ty.is_string() => analyzer::same_term(own, wanted, options),
+            Some(_) if *ty == CqlType::Varint || target == IndexTarget::Entries => own == wanted,
+            _ => order(ty, own, wanted).is_eq(),
         }
     };
     let contains =

@@ -185,6 +185,10 @@ impl<'a> Reader<'a> {
         let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
         rows.trim = Some(&trim);
         rows.last_spelling = pieces.fragments.len() > 1 && self.meets_oldest_last(pieces);
+        // A read that takes the files one by one, newest first, skips cells again once it has merged them.
+        let trims_again =
+            pieces.fragments.len() > 1 && matches!(window.keys, Keys::One(_)) && may_stop_early(command);
+        let rows = rows.map(|row| if trims_again { without_unqueried(row, false, command) } else { row });
         for row in rows.filter_map(|row| surviving(row, head, &command.table)) {
             let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
             self.count(&row);

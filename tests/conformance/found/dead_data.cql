@@ -54,3 +54,11 @@ sim wait 20s
 SELECT v FROM marked;
 nodetool flush ks marked
 SELECT v FROM marked;
+
+-- A read of a named row skips such a cell even if the marker is in another file.
+INSERT INTO marked (k) VALUES (2) USING TTL 10 AND TIMESTAMP 4000000000000000;
+nodetool flush ks marked
+sim wait 20s
+UPDATE marked SET s = {1} WHERE k = 2;
+SELECT v FROM marked WHERE k = 2;
+SELECT k, v FROM marked;

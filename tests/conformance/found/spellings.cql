@@ -48,3 +48,13 @@ INSERT INTO times (k, c, at) VALUES (1, 7, '-2012-01-01 10:00');
 INSERT INTO times (k, c, at) VALUES (1, 8, '0000-01-01 10:00');
 INSERT INTO times (k, c, at) VALUES (1, 9, '2012-9-24+0100');
 SELECT c, toJson(at) AS at FROM times;
+
+-- A storage-attached index goes by bytes for a varint in a collection, and for any entry of a map.
+CREATE TABLE held (k int PRIMARY KEY, s set<varint>, m map<text, decimal>);
+CREATE INDEX ON held (s) USING 'sai';
+CREATE INDEX ON held (ENTRIES(m)) USING 'sai';
+INSERT INTO held (k, s, m) VALUES (1, {128}, {'x': 1.50});
+SELECT k FROM held WHERE s CONTAINS 128;
+SELECT k FROM held WHERE s CONTAINS 127 + 1;
+SELECT k FROM held WHERE m['x'] = 1.50;
+SELECT k FROM held WHERE m['x'] = 1.5;
