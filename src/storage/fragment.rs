@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::chunks::Gap;
 use super::memtable::Merged;
@@ -157,7 +157,16 @@ impl<'a> Pieces<'a> {
     pub fn raw_rows<'b>(&self, slice: &Slice, reversed: bool, table: &'b Table) -> MergedRows<'a, 'b> {
         let runs =
             self.fragments.iter().map(|(_, fragment)| fragment.rows(slice, reversed, table).peekable());
-        MergedRows { runs: runs.collect(), reversed, table, trim: None, last_spelling: false, stamps_lost: 0 }
+        MergedRows {
+            runs: runs.collect(),
+            reversed,
+            table,
+            trim: None,
+            turns: smallvec![0; self.fragments.len()],
+            turn: 1,
+            first_spelling: false,
+            stamps_lost: 0,
+        }
     }
 
     pub fn merged(&self, slice: &Slice, table: &Table) -> Partition {
@@ -190,8 +199,12 @@ pub struct MergedRows<'a, 'b> {
     reversed: bool,
     table: &'b Table,
     pub trim: Option<Trim<'b>>,
-    /// Where pieces spell one clustering differently, as 1.0 and 1.00, the last piece's is kept and not the first's.
-    pub last_spelling: bool,
+    /// The turn at which each piece last gave a row. Where pieces spell one clustering differently, as 1.0
+    /// and 1.00, Cassandra's merge keeps that of the piece that has waited longest; of equals, the last.
+    pub turns: SmallVec<[u64; 4]>,
+    turn: u64,
+    /// The first piece's spelling is kept instead, as when pieces are merged one at a time.
+    pub first_spelling: bool,
     /// How many cells, markers and tombstones have lost a merge so far.
     pub stamps_lost: usize,
 }
@@ -212,14 +225,18 @@ impl Iterator for MergedRows<'_, '_> {
         let (first, _) =
             waiting.min_by(|(_, a), (_, b)| if self.reversed { order(b, a) } else { order(a, b) })?;
         let mut row = trim(first, self.runs[first].next()?);
+        self.turn += 1;
+        let mut earliest = std::mem::replace(&mut self.turns[first], self.turn);
         for (piece, rows) in self.runs.iter_mut().enumerate().skip(first + 1) {
             if let Some(other) = rows.next_if(|other| order(other, &row).is_eq()).map(|row| trim(piece, row))
             {
                 let stamps = row.stamps().count() + other.stamps().count();
                 Row::absorb(&mut row, &other, self.table);
-                if self.last_spelling && row.clustering != other.clustering {
+                let since = std::mem::replace(&mut self.turns[piece], self.turn);
+                if since <= earliest && !self.first_spelling && row.clustering != other.clustering {
                     Rc::make_mut(&mut row).clustering.clone_from(&other.clustering);
                 }
+                earliest = earliest.min(since);
                 self.stamps_lost += stamps - row.stamps().count();
             }
         }

@@ -150,7 +150,7 @@ impl Store {
         let head = pieces.head(&Slice::around(&slices), table);
         let merged = slices.iter().flat_map(|slice| {
             let mut rows = pieces.raw_rows(slice, false, table);
-            rows.last_spelling = table.columns.iter().any(|column| column.ty.is_multi_cell());
+            rows.first_spelling = !table.columns.iter().any(|column| column.ty.is_multi_cell());
             rows
         });
         let rows = merged.filter_map(|row| surviving(row, &head, table)).collect();

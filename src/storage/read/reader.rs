@@ -184,11 +184,16 @@ impl<'a> Reader<'a> {
         };
         let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
         rows.trim = Some(&trim);
-        rows.last_spelling = pieces.fragments.len() > 1 && self.meets_oldest_last(pieces);
-        // A read that takes the files one by one, newest first, skips cells again once it has merged them.
-        let trims_again =
-            pieces.fragments.len() > 1 && matches!(window.keys, Keys::One(_)) && may_stop_early(command);
-        let rows = rows.map(|row| if trims_again { without_unqueried(row, false, command) } else { row });
+        let merges_one_partition = pieces.fragments.len() > 1 && matches!(window.keys, Keys::One(_));
+        // Such a read takes the files one by one, newest first, and skips cells again once it has merged them.
+        let one_by_one = merges_one_partition && may_stop_early(command);
+        rows.first_spelling = one_by_one;
+        if merges_one_partition && matches!(command.rows, RowSelection::Slices(_)) {
+            // A file is opened only when the merge reaches it, and that counts as a turn.
+            let is_file = pieces.fragments.iter().map(|(_, fragment)| matches!(fragment, Fragment::Disk(_)));
+            rows.turns = is_file.map(u64::from).collect();
+        }
+        let rows = rows.map(|row| if one_by_one { without_unqueried(row, false, command) } else { row });
         for row in rows.filter_map(|row| surviving(row, head, &command.table)) {
             let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
             self.count(&row);
@@ -211,16 +216,6 @@ impl<'a> Reader<'a> {
             if pass.cut_short {
                 return;
             }
-        }
-    }
-
-    /// Cassandra keeps the clustering of the version that its merge meets last. With several files, it
-    /// depends on chance which that is.
-    fn meets_oldest_last(&self, pieces: &Pieces) -> bool {
-        match (&self.window.keys, &self.command.rows) {
-            (Keys::Range(_), _) => true,
-            (_, RowSelection::Names(_)) => !may_stop_early(self.command),
-            _ => pieces.fragments.iter().all(|(_, fragment)| matches!(fragment, Fragment::Disk(_))),
         }
     }
 

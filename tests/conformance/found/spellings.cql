@@ -12,6 +12,17 @@ SELECT * FROM spelt WHERE k = 1;
 SELECT * FROM spelt WHERE k = 1 AND c = 1;
 SELECT c, v FROM spelt WHERE k = 1 AND c = 1;
 
+-- And on which of the two copies has another row before it.
+UPDATE spelt SET v = 1 WHERE k = 2 AND c IN (0, 1.0);
+UPDATE spelt SET v = 1 WHERE k = 3 AND c = 1.0;
+nodetool flush ks spelt
+UPDATE spelt SET v = 2 WHERE k = 2 AND c = 1.00;
+UPDATE spelt SET v = 2 WHERE k = 3 AND c IN (0, 1.00);
+SELECT * FROM spelt WHERE token(k) >= token(2);
+nodetool flush ks spelt
+nodetool compact ks spelt
+SELECT * FROM spelt WHERE k IN (2, 3);
+
 -- A legacy index goes by the bytes, and a filter and a storage-attached index by the value.
 CREATE TABLE prices (k int PRIMARY KEY, a decimal, b decimal, l list<decimal>, m map<text, decimal>);
 INSERT INTO prices (k, a, b, l, m) VALUES (1, 1.50, 1.50, [1.50], {'x': 1.50});
