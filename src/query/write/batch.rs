@@ -19,12 +19,13 @@ pub fn plan(batch: &Batch, cx: &mut Context) -> Result<Plan> {
         stamp = Stamp::read(&batch.using, cx.now, table, cx).map(|stamp| Some((stamp, table)));
     }
     let timestamp = if let Ok(Some((stamp, _))) = &stamp { stamp.timestamp } else { cx.now };
-    let statements = batch.statements.iter().map(|statement| Prepared::new(statement, timestamp, cx));
+    let is_conditional = batch.statements.iter().any(|own| own.condition.is_some());
+    let statements = batch.statements.iter().map(|own| Prepared::new(own, timestamp, is_conditional, cx));
     let statements = statements.collect::<Result<Vec<_>>>()?;
     let stamp = stamp?;
     check(batch, &statements)?;
     statements.iter().try_for_each(Prepared::validate)?;
-    if statements.iter().any(|own| own.statement.condition.is_some()) {
+    if is_conditional {
         return deferred::conditional(statements, true, cx);
     }
     if let Some((stamp, table)) = stamp {

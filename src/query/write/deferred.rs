@@ -72,8 +72,8 @@ impl ReadThenWrite {
     }
 }
 
-/// Moves everything to the time of a Paxos ballot, whatever `USING TIMESTAMP` said. Tombstones go one
-/// microsecond before it, so a conditional batch can delete a partition and fill it again.
+/// Moves everything to the time of a Paxos ballot. Tombstones go one microsecond before it,
+/// so a conditional batch can delete a partition and fill it again.
 fn restamp(partition: &mut Partition, ballot: Timestamp) {
     let before = ballot.plus_micros(-1);
     let ranges = partition.ranges.iter_mut().map(|range| &mut range.deletion);

@@ -36,7 +36,7 @@ use crate::ring::PartitionKey;
 use crate::schema::{Table, TableId};
 
 pub fn plan(statement: &Modification, cx: &mut Context) -> Result<Plan> {
-    let prepared = Prepared::new(statement, cx.now, cx)?;
+    let prepared = Prepared::new(statement, cx.now, false, cx)?;
     prepared.validate()?;
     if statement.condition.is_some() {
         return deferred::conditional(vec![prepared], false, cx);

@@ -39,15 +39,19 @@ enum Address<'t> {
 }
 
 impl<'a> Prepared<'a> {
-    /// `timestamp` is for a statement that names none.
+    /// `timestamp` is for a statement that names none, and for any in a batch that has a condition.
     pub fn new<'c: 'a>(
         statement: &'a Modification<'a>,
         timestamp: Timestamp,
+        in_conditional_batch: bool,
         cx: &mut Context<'c>,
     ) -> Result<Self> {
         let table = cx.table(&statement.table)?;
-        let mut changes =
-            Changes::new(Stamp::read(&statement.using, timestamp, table, cx)?, statement.condition.is_some());
+        let mut stamp = Stamp::read(&statement.using, timestamp, table, cx)?;
+        if in_conditional_batch {
+            (stamp.timestamp, stamp.is_explicit) = (timestamp, false);
+        }
+        let mut changes = Changes::new(stamp, statement.condition.is_some());
         if matches!(statement.condition, Some(ast::Condition::Columns(_))) {
             check_unstamped(statement)?;
         }

@@ -78,3 +78,7 @@ UPDATE keyed SET v = 1 WHERE k = 1 IF f[1] > 2;
 INSERT INTO keyed JSON '{"k": 2, "t": {"2020-01-01": "2020-01-01"}}';
 INSERT INTO keyed JSON '{"k": 2, "b": {"true": "x", "true": 2}}';
 SELECT b FROM keyed WHERE k = 2;
+
+-- In a batch with a condition, USING TIMESTAMP does not even order the statements.
+BEGIN BATCH UPDATE lists USING TIMESTAMP 11 SET l = [1] + l WHERE k = 2; INSERT INTO lists (k, l) VALUES (2, [2]) IF NOT EXISTS; APPLY BATCH;
+SELECT * FROM lists;
