@@ -184,14 +184,14 @@ impl<'a> Reader<'a> {
         };
         let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
         rows.trim = Some(&trim);
-        let merges_one_partition = pieces.fragments.len() > 1 && matches!(window.keys, Keys::One(_));
+        let is_file = || pieces.fragments.iter().map(|(_, fragment)| matches!(fragment, Fragment::Disk(_)));
+        let seeks_in_files = matches!(window.keys, Keys::One(_)) && is_file().any(|is_file| is_file);
         // Such a read takes the files one by one, newest first, and skips cells again once it has merged them.
-        let one_by_one = merges_one_partition && may_stop_early(command);
+        let one_by_one = seeks_in_files && may_stop_early(command);
         rows.first_spelling = one_by_one;
-        if merges_one_partition && matches!(command.rows, RowSelection::Slices(_)) {
+        if seeks_in_files && matches!(command.rows, RowSelection::Slices(_)) {
             // A file is opened only when the merge reaches it, and that counts as a turn.
-            let is_file = pieces.fragments.iter().map(|(_, fragment)| matches!(fragment, Fragment::Disk(_)));
-            rows.turns = is_file.map(u64::from).collect();
+            rows.turns = is_file().map(u64::from).collect();
         }
         let rows = rows.map(|row| if one_by_one { without_unqueried(row, false, command) } else { row });
         for row in rows.filter_map(|row| surviving(row, head, &command.table)) {

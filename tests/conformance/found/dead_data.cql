@@ -62,3 +62,7 @@ sim wait 20s
 UPDATE marked SET s = {1} WHERE k = 2;
 SELECT v FROM marked WHERE k = 2;
 SELECT k, v FROM marked;
+SELECT v FROM marked WHERE k = 1;
+nodetool flush ks marked
+nodetool compact ks marked
+SELECT v FROM marked WHERE k = 2;
