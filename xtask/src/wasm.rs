@@ -129,15 +129,16 @@ function setAttribute(element, name, value) {
 }
 
 fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Result<()> {
-    let wasm_opt = |level: &str, input: &Path, output: &Path| {
+    let wasm_opt = |passes: &[&str], input: &Path, output: &Path| {
         npx(sh, "wasm-opt")
-            .args([level, "--strip-debug", "--strip-producers", "--output"])
+            .args(passes)
+            .args(["--strip-debug", "--strip-producers", "--output"])
             .args([output, input])
             .run()
     };
     let wasm = sh.read_binary_file(bound)?;
     let halves = match module.rest {
-        Rest::Nothing => return Ok(wasm_opt("-O1", bound, finished)?),
+        Rest::Nothing => return Ok(wasm_opt(&["-O1"], bound, finished)?),
         Rest::Unrehearsed => {
             let ran = rehearse(sh, &wasm)?;
             split(&wasm, &|function| is_unused(function, &ran), &["cluster_", "rehearse"])?
@@ -150,8 +151,9 @@ fn optimise(sh: &Shell, module: &Module, bound: &Path, finished: &Path) -> Resul
     let rest = finished.with_extension("rest");
     sh.write_file(&rest, halves.rest)?;
     sh.write_file(bound, halves.first)?;
-    wasm_opt("-O1", &rest, &rest)?;
-    Ok(wasm_opt("-Oz", bound, finished)?)
+    wasm_opt(&["-O1"], &rest, &rest)?;
+    // The lowest memory is the far end of the stack.
+    Ok(wasm_opt(&["--low-memory-unused", "-Oz", "-Oz"], bound, finished)?)
 }
 
 /// Plays the rehearsal in Node, and returns the functions that it ran.
