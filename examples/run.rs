@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::{Write, read_to_string, stdin, stdout};
 
-use ringlab::shell::{Options, Session, json_array};
+use ringlab::shell::{Options, Session};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut session = Session::new(Options::default())?;
     let mut out = stdout().lock();
     if arguments.iter().any(|argument| argument == "--json") {
-        return Ok(writeln!(out, "{}", json_array(session.results(&script)))?);
+        let results: Vec<String> = session.results(&script).map(|result| result.json()).collect();
+        return Ok(writeln!(out, "[{}]", results.join(","))?);
     }
     for result in session.results(&script) {
         write!(out, "> {}\n{}", result.input(), result.text())?;
