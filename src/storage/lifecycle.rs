@@ -16,9 +16,14 @@ impl Store {
             let Some(place) = self.place(table.id) else { continue };
             kept[place] = true;
             let known = &self.tables[place].table;
-            if !Rc::ptr_eq(known, table) {
-                // A memtable belongs to one definition of its table, which losing a view does not change.
-                let is_redefined = !known.has_views || table.has_views;
+            let gains_view =
+                table.has_views && schema.views_of(table).any(|view| self.place(view.id).is_none());
+            if gains_view || !Rc::ptr_eq(known, table) {
+                // A memtable belongs to one definition of its table, and a view is built from files.
+                let is_redefined = gains_view
+                    || known.columns != table.columns
+                    || known.options != table.options
+                    || known.indexes != table.indexes;
                 self.tables[place].build_indexes(table, cx.now.seconds());
                 if is_redefined {
                     self.flush_now(place, FlushReason::SchemaChange, cx);

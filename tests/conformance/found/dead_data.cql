@@ -66,3 +66,11 @@ SELECT v FROM marked WHERE k = 1;
 nodetool flush ks marked
 nodetool compact ks marked
 SELECT v FROM marked WHERE k = 2;
+
+-- An ALTER that changes nothing does not flush. Each new view does.
+CREATE MATERIALIZED VIEW first AS SELECT * FROM kept WHERE k IS NOT NULL PRIMARY KEY (k);
+INSERT INTO kept (k) VALUES (2);
+ALTER TABLE kept WITH default_time_to_live = 0;
+sstabledump ks.kept
+CREATE MATERIALIZED VIEW second AS SELECT * FROM kept WHERE k IS NOT NULL PRIMARY KEY (k);
+sstabledump ks.kept
