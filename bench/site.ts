@@ -21,7 +21,7 @@ export async function serve() {
   const gzipped = new Map([["/", gzipSync("")]]);
   const sent = new Map<string, number>();
   const server = createServer((request, response) => {
-    const path = new URL(request.url ?? "/", "http://127.0.0.1").pathname;
+    const path = new URL(request.url ?? "/", "http://127.0.0.1").pathname.replace(/^\/pkg\/$/, "/pkg/index.html");
     if (!gzipped.has(path) && FOLDERS.some((folder) => path.startsWith(folder)) && existsSync(`.${path}`)) {
       gzipped.set(path, gzipSync(readFileSync(`.${path}`), { level: 9 }));
     }
