@@ -6,8 +6,9 @@
 //! The parser can note everything that it would have accepted at one chosen spot. That list words a
 //! syntax error, and is also what the editor offers as completions.
 //!
-//! Statements about functions, triggers, roles and masking are recognised by their first words and
-//! not read any further. Syntax errors are worded by us: Cassandra's come from its parser generator.
+//! Statements that make functions or triggers, or are about roles or masking, are recognised by
+//! their first words and not read any further. Syntax errors are worded by us: Cassandra's come from its
+//! parser generator.
 
 pub mod ast;
 pub mod curly;

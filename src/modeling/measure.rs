@@ -74,7 +74,7 @@ fn write(partition: &Partition, rows: u64, bench: &Workbench) -> u64 {
         let timestamp = now.plus_micros(n as i64 * MICROS_BETWEEN_ROWS);
         let life = Life::with_ttl(table.options.default_time_to_live, timestamp.seconds());
         let marker =
-            (kind == ColumnKind::Regular && !table.is_counter()).then_some(Marker { timestamp, life });
+            (kind == ColumnKind::Regular && table.has_markers()).then_some(Marker { timestamp, life });
         let cells = of_kind(kind).flat_map(|(column, bytes)| cells(column, bytes, timestamp, life)).collect();
         Rc::new(Row { marker, cells, ..Row::new(clustering) })
     };

@@ -8,6 +8,7 @@
 
 mod advice;
 mod analyzer;
+mod compact;
 mod consistency;
 mod context;
 pub mod ddl;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use uuid::Uuid;
 
-use super::{Context, NodeInfo, describe};
+use super::{Context, NodeInfo, compact, describe};
 use crate::Bytes;
 use crate::data::{Cell, Life, Marker, Partition, Row};
 use crate::error::{Error, Result};
@@ -27,8 +27,7 @@ type Values = Vec<(&'static str, Bytes)>;
 pub fn unfilled(keyspace: &str, name: &str) -> Option<Error> {
     system::table_names(keyspace).any(|known| known == name).then(|| {
         Error::not_simulated(format!(
-            "Ringlab does not fill {keyspace}.{name}; it has system.local, system.peers, system.peers_v2 and all of \
-             system_schema."
+            "Ringlab does not fill {keyspace}.{name}; SELECT keyspace_name, table_name FROM system_schema.tables lists those that it has."
         ))
     })
 }
@@ -50,6 +49,8 @@ pub fn schema_version(schema: &Schema) -> Uuid {
 /// All of a system table, in token order, as the coordinator has it.
 pub fn partitions(table: &Table, cx: &Context) -> Option<Vec<Partition>> {
     let rows = match table.keyspace.as_str() {
+        "system" if matches!(&*table.name, "IndexInfo" | "built_views") => built_rows(&table.name, cx.schema),
+        "system_auth" => Vec::from_iter((table.name == "roles").then(first_role)),
         "system" => {
             let (own, version) = (cx.cluster.coordinator(), schema_version(cx.schema));
             let nodes =
@@ -154,6 +155,28 @@ fn node_row(node: &NodeInfo, schema_version: Uuid, cx: &Context) -> Values {
     values
 }
 
+/// The indexes, or else the views. A command in Ringlab ends only when they are built.
+fn built_rows(name: &str, schema: &Schema) -> Vec<Values> {
+    let mut rows = Vec::new();
+    for table in schema.tables() {
+        let keyspace = text(&table.keyspace);
+        if name == "IndexInfo" {
+            // The column called `table_name` holds the keyspace.
+            let row = |name| vec![("table_name", keyspace.clone()), ("index_name", text(name))];
+            rows.extend(table.indexes.iter().map(|index| row(&index.name)));
+        } else if table.view.is_some() {
+            let (view, done) = (text(&table.name), boolean(true));
+            rows.push(vec![("keyspace_name", keyspace), ("view_name", view), ("status_replicated", done)]);
+        }
+    }
+    rows
+}
+
+/// The role that a new cluster makes for itself. No password is kept, since nobody logs in.
+fn first_role() -> Values {
+    vec![("role", text("cassandra")), ("can_login", boolean(true)), ("is_superuser", boolean(true))]
+}
+
 /// What the table of `system_schema` called `name` says of one keyspace.
 fn schema_rows(name: &str, keyspace: &Keyspace) -> Vec<Values> {
     let mut rows = match name {
@@ -186,11 +209,11 @@ fn table_rows(name: &str, table: &Table, keyspace: &Keyspace) -> Vec<Values> {
     let mut rows = Vec::new();
     match (name, &table.view) {
         ("tables", None) => {
-            let flags = ["compound", "counter"].map(str::to_owned);
-            rows.push(
-                [option_values(table), vec![("flags", texts(&flags[..1 + usize::from(table.is_counter())]))]]
-                    .concat(),
-            );
+            let is_compound = !table.is_compact || table.clustering().len() > 1;
+            let is_dense = table.is_compact && !compact::is_static(table);
+            let flags = [("compound", is_compound), ("counter", table.is_counter()), ("dense", is_dense)];
+            let flags = Vec::from_iter(flags.iter().filter(|flag| flag.1).map(|flag| flag.0.to_owned()));
+            rows.push([option_values(table), vec![("flags", texts(&flags))]].concat());
         }
         ("views", Some(view)) => {
             let mut values = option_values(table);
@@ -204,7 +227,12 @@ fn table_rows(name: &str, table: &Table, keyspace: &Keyspace) -> Vec<Values> {
             ]);
             rows.push(values);
         }
-        ("columns", _) => rows.extend(table.columns.iter().map(column_values)),
+        ("columns", _) => {
+            let stored =
+                |column: &Column| Column { kind: compact::stored_kind(column, table), ..column.clone() };
+            rows.extend(table.columns.iter().map(|column| column_values(&stored(column))));
+            rows.extend(hidden_columns(table));
+        }
         ("dropped_columns", _) => {
             for dropped in &table.dropped_columns {
                 let time = ("dropped_time", integer_bytes(dropped.dropped_at.millis(), 8));
@@ -227,6 +255,22 @@ fn table_rows(name: &str, table: &Table, keyspace: &Keyspace) -> Vec<Values> {
     }
     rows.iter_mut().for_each(|row| row.push(("table_name", text(&table.name))));
     rows
+}
+
+/// The columns that the real server adds to a compact table.
+fn hidden_columns(table: &Table) -> Vec<Values> {
+    let hidden = |name: &str, kind, ty: &str| {
+        let column = Column { name: name.to_owned(), kind, ..table.columns[0].clone() };
+        [vec![("type", text(ty))], column_values(&column)].concat()
+    };
+    if compact::is_static(table) {
+        let value = hidden("value", ColumnKind::Regular, if table.is_counter() { "counter" } else { "blob" });
+        vec![hidden(compact::HIDDEN_CLUSTERING, ColumnKind::Clustering, "text"), value]
+    } else if table.is_compact && table.regulars().is_empty() {
+        vec![hidden("value", ColumnKind::Regular, "empty")]
+    } else {
+        Vec::new()
+    }
 }
 
 fn column_values(column: &Column) -> Values {

@@ -213,10 +213,15 @@ fn nested_class_name(ty: &CqlType, is_in_frozen: bool) -> String {
 fn native_by_class(class: &str) -> Result<CqlType> {
     let name = class.strip_prefix(CLASS_PACKAGE).unwrap_or(class);
     let mut natives = CLASSES.split(' ').zip(CqlType::NATIVE);
-    if let Some((_, (_, ty))) = natives.find(|(known, _)| name.strip_suffix("Type") == Some(known)) {
+    if let Some((_, (_, ty))) =
+        natives.find(|(known, _)| name.trim_end_matches("()").strip_suffix("Type") == Some(known))
+    {
         return Ok(ty);
     }
-    if name.is_empty() || name.contains("Type") {
+    let is_other_class = |own: &str| {
+        own.ends_with("Composite") || matches!(own, "Date" | "Empty" | "LexicalUUID" | "LegacyTimeUUID")
+    };
+    if name.is_empty() || name.contains('(') || name.strip_suffix("Type").is_some_and(is_other_class) {
         return Err(Error::not_simulated(
             "Custom types are Java classes, which Ringlab does not simulate; use a CQL type.",
         ));

@@ -1,6 +1,6 @@
 //! The keyspaces that every Cassandra node starts with.
 //!
-//! Ringlab has the tables that describe the cluster and the schema, and knows the others by name.
+//! Ringlab has the tables that describe the cluster, the schema and the roles, and knows the others by name.
 
 use md5::{Digest, Md5};
 use uuid::Uuid;
@@ -80,7 +80,9 @@ const NODE: &str = "data_center text, host_id uuid, rack text, release_version t
     tokens set<text>";
 
 #[rustfmt::skip]
-const SYSTEM: [Definition; 3] = [
+const SYSTEM: [Definition; 5] = [
+    ("IndexInfo", "built column indexes", 2, &["table_name text, index_name text, value blob"]),
+    ("built_views", "built views", 2, &[IN_KEYSPACE, "view_name text, status_replicated boolean"]),
     ("local", "information about the local node", 1, &[
         "key text, bootstrapped text, broadcast_address inet, broadcast_port int, cluster_name text, \
          cql_version text, gossip_generation int, listen_address inet, listen_port int, \
@@ -90,6 +92,14 @@ const SYSTEM: [Definition; 3] = [
     ("peers_v2", PEERS, 2, &[
         "peer inet, peer_port int, native_address inet, native_port int, preferred_ip inet, \
          preferred_port int", NODE]),
+];
+
+#[rustfmt::skip]
+const SYSTEM_AUTH: [Definition; 3] = [
+    ("role_members", "role memberships lookup table", 2, &["role text, member text"]),
+    ("role_permissions", "permissions granted to db roles", 2, &["role text, resource text, permissions set<text>"]),
+    ("roles", "role definitions", 1, &[
+        "role text, can_login boolean, is_superuser boolean, member_of set<text>, salted_hash text"]),
 ];
 
 const IN_KEYSPACE: &str = "keyspace_name text";
@@ -154,6 +164,7 @@ pub(super) fn keyspaces(empty: &Schema) -> [Keyspace; 7] {
         };
         let (definitions, gc_grace_seconds): (&[Definition], _) = match name {
             "system" => (&SYSTEM, 0),
+            "system_auth" => (&SYSTEM_AUTH, 7_776_000),
             "system_schema" => (&SYSTEM_SCHEMA, 604_800),
             _ => (&[], 0),
         };
@@ -176,7 +187,8 @@ fn table(
 ) -> Table {
     let mut table = Table::new(id, uuid_from(&format!("{keyspace}{name}")), keyspace, name);
     table.options.comment = comment.to_owned();
-    table.options.memtable_flush_period_in_ms = 3_600_000;
+    table.options.memtable_flush_period_in_ms =
+        if kind(keyspace) == Some(Kind::Local) { 3_600_000 } else { 0 };
     let text = format!("CREATE TYPE columns ({})", columns.join(", "));
     let Ok(Statement::Define(definition)) = crate::cql::parse(&text) else {
         unreachable!("the text is fixed")

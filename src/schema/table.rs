@@ -100,6 +100,8 @@ pub struct Table {
     pub indexes: Vec<Index>,
     pub view: Option<View>,
     pub has_views: bool,
+    /// It was created `WITH COMPACT STORAGE`.
+    pub is_compact: bool,
     is_counter: bool,
     /// Where the clustering, static and regular columns start in `columns`.
     starts: [usize; 3],
@@ -121,6 +123,7 @@ impl Table {
             indexes: Vec::new(),
             view: None,
             has_views: false,
+            is_compact: false,
             is_counter: false,
             starts: [0; 3],
             places: Vec::new(),
@@ -129,6 +132,12 @@ impl Table {
 
     pub fn table_name(&self) -> TableName {
         TableName { keyspace: self.keyspace.clone(), table: self.name.clone() }
+    }
+
+    /// Whether an `INSERT` writes a row marker. A compact table has none, but if it has only key columns, a
+    /// hidden cell does a marker's job.
+    pub fn has_markers(&self) -> bool {
+        !self.is_counter && (!self.is_compact || self.regulars().is_empty())
     }
 
     pub fn partition_key(&self) -> &[Column] {

@@ -2,6 +2,7 @@
 
 use super::calendar::{self, Day};
 use super::duration::Duration;
+use super::floating::{java_double, java_float};
 use super::{CqlType, number};
 use crate::cql::{quote_name, quote_string};
 
@@ -107,45 +108,5 @@ impl CqlType {
             write_part(ty, *part, out);
         }
         out.push(close);
-    }
-}
-
-pub(super) fn java_double(value: f64) -> String {
-    java_floating(
-        value,
-        &whole_digits(value, f64::MANTISSA_DIGITS).unwrap_or_else(|| format!("{:e}", value.abs())),
-    )
-}
-
-fn java_float(value: f32) -> String {
-    let whole = whole_digits(value.into(), f32::MANTISSA_DIGITS);
-    java_floating(value.into(), &whole.unwrap_or_else(|| format!("{:e}", value.abs())))
-}
-
-/// Java 11 and 17 print a large whole number that fits a `long` with more digits than it needs. They
-/// round off only as many as a quarter of the gap to the next such number has, less one.
-fn whole_digits(value: f64, precision: u32) -> Option<String> {
-    let whole = u64::try_from(value.abs() as i64).ok().filter(|&whole| whole < i64::MAX.unsigned_abs())?;
-    let spare_bits = whole.checked_ilog2()?.checked_sub(precision)?;
-    let unit = 10_u64.pow((1_u64 << spare_bits.saturating_sub(1)).ilog10());
-    Some(format!("{:e}", (whole + unit / 2) / unit * unit))
-}
-
-/// The fewest digits that identify the number, but at least two; plain from 0.001 to ten million.
-fn java_floating(value: f64, shortest: &str) -> String {
-    let sign = if value.is_sign_negative() { "-" } else { "" };
-    if !value.is_finite() {
-        return if value.is_nan() { "NaN".to_owned() } else { format!("{sign}Infinity") };
-    }
-    let two_digits = format!("{:.1e}", value.abs());
-    let (digits, exponent) =
-        number::digits_and_exponent(if shortest.contains('.') { shortest } else { &two_digits });
-    let plain = (-3..7).contains(&exponent);
-    let mantissa = number::with_point(&digits, if plain { exponent } else { 0 });
-    let fraction = if mantissa.contains('.') { "" } else { ".0" };
-    if plain {
-        format!("{sign}{mantissa}{fraction}")
-    } else {
-        format!("{sign}{mantissa}{fraction}E{exponent}")
     }
 }

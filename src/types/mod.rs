@@ -8,6 +8,7 @@
 
 pub mod calendar;
 pub mod duration;
+mod floating;
 mod json;
 mod label;
 pub mod number;
@@ -20,6 +21,7 @@ mod temporal;
 pub mod timeuuid;
 mod validate;
 pub mod vint;
+mod zone;
 
 use std::fmt;
 use std::rc::Rc;

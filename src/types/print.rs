@@ -217,7 +217,7 @@ fn text(value: &[u8], out: &mut String) {
 /// About that many digits after the point, or that many in all once the number needs an exponent.
 pub fn print_floating(value: f64, places: i64, out: &mut String) {
     if !value.is_finite() {
-        return out.push_str(&super::label::java_double(value));
+        return out.push_str(&super::floating::java_double(value));
     }
     let magnitude = libm::log10(value.abs()) as i64;
     let precision = (places + if (-4..places).contains(&magnitude) { magnitude + 1 } else { 0 }).max(1);

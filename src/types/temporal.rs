@@ -24,7 +24,7 @@ pub fn timestamp(text: &str) -> Result<i64> {
     let minutes = match offset_minutes(zone) {
         Some(minutes) => minutes,
         None => {
-            named_zone_minutes(zone.strip_prefix(' ').unwrap_or_default(), local)?.ok_or_else(unreadable)?
+            super::zone::minutes(zone.strip_prefix(' ').unwrap_or_default(), local)?.ok_or_else(unreadable)?
         }
     };
     local.checked_sub(minutes * 60_000).ok_or_else(unreadable)
@@ -86,31 +86,6 @@ fn offset_minutes(zone: &str) -> Option<i64> {
     let total = hours * 60 + minutes;
     (scanner.0.is_empty() && minutes < 60 && total <= 18 * 60 && (colon || named.is_none()))
         .then_some(sign * total)
-}
-
-/// Java takes `PST` and `PDT` alike to mean the region, whose offset follows the date. Ringlab has
-/// no zone database, only the rule that the United States have kept since 2007.
-fn named_zone_minutes(name: &str, local: i64) -> Result<Option<i64>> {
-    let year = Day::from_epoch_days(local.div_euclid(MILLIS_PER_DAY)).year;
-    let standard_hours = match name.as_bytes() {
-        [region @ (b'E' | b'C' | b'M' | b'P'), b'S' | b'D', b'T'] if year >= 2007 => {
-            -5 - b"ECMP".iter().take_while(|known| *known != region).count() as i64
-        }
-        [b'A'..=b'Z', rest @ ..] if rest.contains(&b'/') || (rest.len() <= 4 && rest.ends_with(b"T")) => {
-            return Err(Error::not_simulated(format!(
-                "Ringlab has no time zone database to look up '{name}'"
-            ))
-            .hint("Give the offset instead, as in '2024-01-31 14:30:00+0100'."));
-        }
-        _ => return Ok(None),
-    };
-    let sunday_from = |month, day| {
-        let days = Day { year, month, day }.epoch_days();
-        (days + (3 - days).rem_euclid(7)).saturating_mul(MILLIS_PER_DAY)
-    };
-    let hour = MILLIS_PER_DAY / 24;
-    let summer = sunday_from(3, 8).saturating_add(3 * hour)..sunday_from(11, 1).saturating_add(2 * hour);
-    Ok(Some((standard_hours + i64::from(summer.contains(&local))) * 60))
 }
 
 /// The text not read yet.

@@ -39,6 +39,19 @@ fn an_exported_script_gives_the_same_rows_and_schema() {
 }
 
 #[test]
+fn compact_tables_are_exported_although_describe_comments_them_out() {
+    let mut source = cluster(
+        "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+        CREATE TABLE k.flat (k int PRIMARY KEY, v int) WITH COMPACT STORAGE;
+        CREATE TABLE k.keys (k int, c int, PRIMARY KEY (k, c)) WITH COMPACT STORAGE;
+        INSERT INTO k.flat (k, v) VALUES (1, 2);
+        INSERT INTO k.keys (k, c) VALUES (3, 4);",
+    );
+    let queries = "DESCRIBE KEYSPACE k; SELECT * FROM k.flat; SELECT * FROM k.keys;";
+    assert_eq!(run(&mut cluster(&export(&mut source, "cql")), queries), run(&mut source, queries));
+}
+
+#[test]
 fn it_has_the_rows_of_the_replicas_whether_up_or_down_and_no_stale_ones() {
     let mut session = cluster(
         "sim cluster --nodes 2 --partitioner toy

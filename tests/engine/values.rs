@@ -159,7 +159,8 @@ fn what_ringlab_leaves_out_says_so() {
         ("SELECT exp(d) FROM t;", ErrorKind::Limit),
         ("SELECT exp((varint)999999) FROM t;", ErrorKind::Limit),
         ("SELECT mask_inner(name, 1, 1) FROM t;", ErrorKind::NotSimulated),
-        ("UPDATE t SET at = '2020-01-01 12:00 Europe/Paris' WHERE k = 1;", ErrorKind::NotSimulated),
+        ("UPDATE t SET at = '1980-01-01 12:00 Europe/Paris' WHERE k = 1;", ErrorKind::NotSimulated),
+        ("UPDATE t SET at = '2020-01-01 12:00 Africa/Cairo' WHERE k = 1;", ErrorKind::NotSimulated),
     ] {
         assert_eq!(
             problem(&mut session, statement).map(|problem| problem.kind),

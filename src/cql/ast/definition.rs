@@ -26,6 +26,16 @@ pub enum Change<'a> {
     CreateView(CreateView<'a>),
     AlterView(QualifiedName<'a>, Vec<Property<'a>>),
     DropView(QualifiedName<'a>),
+    DropFunction(DropFunction<'a>),
+    /// With its table.
+    DropTrigger(Name<'a>, QualifiedName<'a>),
+}
+
+#[derive(Clone, Debug)]
+pub struct DropFunction<'a> {
+    pub is_aggregate: bool,
+    pub name: QualifiedName<'a>,
+    pub arguments: Option<Vec<TypeName<'a>>>,
 }
 
 /// One `name = value` after `WITH`.

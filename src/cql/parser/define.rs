@@ -2,8 +2,8 @@
 
 use super::{Expected, Parser, Role};
 use crate::cql::ast::{
-    Alteration, Change, ColumnDefinition, CreateIndex, CreateTable, CreateView, Definition, IndexTarget,
-    Name, PrimaryKey,
+    Alteration, Change, ColumnDefinition, CreateIndex, CreateTable, CreateView, Definition, DropFunction,
+    IndexTarget, Name, PrimaryKey,
 };
 use crate::cql::lexer::Kind;
 use crate::cql::words;
@@ -42,6 +42,9 @@ impl<'a> Parser<'a> {
             () if self.accept("drop") => Verb::Drop,
             () => return Err(self.other_statement()),
         };
+        if verb == Verb::Drop && words::find("function aggregate trigger", self.source()).is_some() {
+            return self.drop_java_code();
+        }
         let object = self.object(verb)?;
         let lenient = self.phrase(if verb == Verb::Create { "if not exists" } else { "if exists" })?;
         let change = match verb {
@@ -122,6 +125,30 @@ impl<'a> Parser<'a> {
             Object::Type => Change::DropType(self.user_type_name(Role::UserType)?),
             Object::View => Change::DropView(self.qualified_name(Role::View)?),
             Object::Index { .. } => Change::DropIndex(self.qualified_name(Role::Index)?),
+        })
+    }
+
+    fn drop_java_code(&mut self) -> Result<Definition<'a>> {
+        let (is_trigger, is_aggregate) = (self.at_word("trigger"), self.at_word("aggregate"));
+        self.advance();
+        let lenient = self.phrase("if exists")?;
+        if is_trigger {
+            let name = self.name(Role::New)?;
+            self.keyword("on")?;
+            return Ok(Definition {
+                lenient,
+                change: Change::DropTrigger(name, self.qualified_name(Role::Table)?),
+            });
+        }
+        let name = self.function_name()?;
+        let mut arguments = None;
+        if self.eat("(") {
+            arguments = Some(if self.at(")") { Vec::new() } else { self.list(Self::type_name)? });
+            self.symbol(")")?;
+        }
+        Ok(Definition {
+            lenient,
+            change: Change::DropFunction(DropFunction { is_aggregate, name, arguments }),
         })
     }
 

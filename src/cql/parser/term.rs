@@ -272,12 +272,22 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self) -> Result<TermKind<'a>> {
+        if !self.next_is(".")
+            && let Some(special) = self.special_call()?
+        {
+            self.symbol(")")?;
+            return Ok(special);
+        }
+        let function = self.function_name()?;
+        self.symbol("(")?;
+        let arguments = self.terms_until(")")?;
+        Ok(TermKind::Call(Box::new(Call { function, arguments })))
+    }
+
+    pub(super) fn function_name(&mut self) -> Result<QualifiedName<'a>> {
         let keyspace = if self.next_is(".") { Some(self.name(Role::Keyspace)?) } else { None };
         if keyspace.is_some() {
             self.advance();
-        } else if let Some(special) = self.special_call()? {
-            self.symbol(")")?;
-            return Ok(special);
         }
         let name = if self.at_word("token") {
             Name { text: "token".into(), span: self.advance() }
@@ -286,9 +296,7 @@ impl<'a> Parser<'a> {
         } else {
             self.name(Role::Function)?
         };
-        self.symbol("(")?;
-        let arguments = self.terms_until(")")?;
-        Ok(TermKind::Call(Box::new(Call { function: QualifiedName { keyspace, name }, arguments })))
+        Ok(QualifiedName { keyspace, name })
     }
 
     /// The forms that only look like function calls, up to their closing parenthesis.

@@ -9,6 +9,7 @@ use super::{Edit, Outcome, Scope, java_exception, options, user_type};
 use crate::cql::ast::{Alteration, ColumnDefinition, Name, QualifiedName};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
+use crate::query::compact;
 use crate::query::lookup::{self, suggest};
 use crate::schema::{Column, ColumnKind, DroppedColumn, Keyspace, Table};
 use crate::types::CqlType;
@@ -80,6 +81,9 @@ fn add_column(
     if table.column(name).is_some() {
         let error = Error::invalid(format!("Column with name '{name}' already exists")).at(name.span);
         return if lenient { Ok(()) } else { Err(error.hint("Write ADD IF NOT EXISTS to let this pass.")) };
+    }
+    if table.is_compact {
+        return compact::refuse("Cannot add new column to a COMPACT STORAGE table");
     }
     check_nesting(&ty, &column.ty, &format!(" for column {name}"))?;
     let kind = kind_of(column, table)?;
@@ -169,6 +173,9 @@ fn drop_column(table: &mut Table, old: &Table, name: &Name, dropped_at: Timestam
     };
     if column.is_primary_key() {
         return refuse(format!("Cannot drop PRIMARY KEY column {name}"), KEY_IS_FIXED);
+    }
+    if old.is_compact && !compact::is_static(old) {
+        return Err(java_exception("AssertionError").hint("A COMPACT STORAGE table needs this column."));
     }
     if matches!(column.ty, CqlType::User { frozen: false, .. }) {
         let why = "Its old cells could not be read if the type were dropped later.";

@@ -13,6 +13,7 @@ use crate::cql::ast::{ColumnDefinition, CreateTable, Name, Ordering, PrimaryKey,
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::protocol::ErrorKind;
+use crate::query::compact;
 use crate::query::java::columns_in_order;
 use crate::query::lookup::suggest;
 use crate::schema::{ColumnKind, Keyspace, Table};
@@ -21,7 +22,9 @@ use crate::types::{CqlType, timeuuid};
 impl Edit<'_, '_> {
     pub(super) fn create_table(&mut self, create: &CreateTable) -> Result<Outcome> {
         let name = &create.name.name;
-        let key = check_outline(create)?;
+        check_outline(create)?;
+        self.cx.keyspace_of(&create.name)?;
+        let key = create.primary_keys.first().ok_or_else(|| no_key(&create.name))?;
         let properties = Properties(&create.with.properties);
         options::check_values(properties)?;
         let keyspace = self.existing_home(&create.name, "CREATE")?;
@@ -36,17 +39,12 @@ impl Edit<'_, '_> {
         columns.iter().try_for_each(|(column, ty)| check_nesting(ty, &column.ty, ""))?;
         let mut table = self.new_table(keyspace, name, properties)?;
         table.options = options;
+        table.is_compact = create.with.compact_storage;
         add_primary_key(&mut table, key, &columns)?;
         set_clustering_order(&mut table, &create.with.clustering_order)?;
         add_other_columns(&mut table, &columns)?;
         check_counter_ttl(&table, properties)?;
         check_name(&table, name)?;
-        if create.with.compact_storage {
-            return Err(Error::not_simulated(
-                "Ringlab does not simulate COMPACT STORAGE, a layout left over from Cassandra 2; leave it out for an \
-                 ordinary table.",
-            ));
-        }
         self.commit_table(keyspace, table)
     }
 
@@ -148,32 +146,27 @@ pub(super) fn check_column_count(count: usize) -> Result<()> {
 }
 
 /// The checks that Cassandra makes while it parses, before it looks at the schema.
-fn check_outline<'c>(create: &'c CreateTable) -> Result<&'c PrimaryKey<'c>> {
-    let table = &create.name.name;
+fn check_outline(create: &CreateTable) -> Result<()> {
+    let table = &create.name;
     check_column_count(create.columns.len())?;
     if let Some(column) = first_repeat(&mut create.columns.iter().map(|column| &column.name)) {
         return Err(Error::invalid(format!("Duplicate column '{column}' declaration for table '{table}'"))
             .at(column.span));
     }
-    let key = match &create.primary_keys[..] {
-        [key] => key,
-        [] => {
-            return Err(Error::invalid(format!(
-                "No PRIMARY KEY specifed for table '{table}' (exactly one required)"
-            ))
-            .at(table.span)
-            .hint("The primary key decides which nodes hold a row, so every table needs one."));
-        }
-        [_, second, ..] => {
-            return Err(Error::invalid(format!(
-                "Multiple PRIMARY KEY specified for table '{table}' (exactly one required)"
-            ))
-            .at(second.span)
-            .hint("A key of several columns is written once, after them: PRIMARY KEY (a, b)."));
-        }
-    };
-    check_order_has_no_repeat(&create.with.clustering_order, &format!("table '{table}'"))?;
-    Ok(key)
+    if let Some(second) = create.primary_keys.get(1) {
+        return Err(Error::invalid(format!(
+            "Multiple PRIMARY KEY specified for table '{table}' (exactly one required)"
+        ))
+        .at(second.span)
+        .hint("A key of several columns is written once, after them: PRIMARY KEY (a, b)."));
+    }
+    check_order_has_no_repeat(&create.with.clustering_order, &format!("table '{table}'"))
+}
+
+fn no_key(table: &QualifiedName) -> Error {
+    Error::invalid(format!("No PRIMARY KEY specifed for table '{table}' (exactly one required)"))
+        .at(table.name.span)
+        .hint("The primary key decides which nodes hold a row, so every table needs one.")
 }
 
 pub(super) fn check_order_has_no_repeat(order: &[Ordering], owner: &str) -> Result<()> {
@@ -289,6 +282,9 @@ fn set_clustering_order(table: &mut Table, order: &[Ordering]) -> Result<()> {
 
 fn add_other_columns(table: &mut Table, columns: &[(&ColumnDefinition, CqlType)]) -> Result<()> {
     let others: Vec<_> = columns.iter().filter(|(column, _)| table.column(&column.name).is_none()).collect();
+    if table.is_compact {
+        compact::check_columns(table, &others)?;
+    }
     for (column, ty) in &others {
         table.add_column(&column.name, ty.clone(), kind_of(column, table)?, false);
     }

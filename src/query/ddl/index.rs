@@ -7,7 +7,7 @@ use crate::cql::ast::{CreateIndex, IndexTarget, Name, QualifiedName};
 use crate::cql::quote_name;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::query::lookup;
+use crate::query::{compact, lookup};
 use crate::schema::{Column, ColumnKind, Index, IndexKind, Keyspace, Table};
 use crate::types::CqlType;
 
@@ -194,6 +194,11 @@ fn check_target(
                 _ => "duration columns",
             };
             format!("Secondary indexes are not supported on {holder}")
+        }
+        _ if table.is_compact
+            && let Err(error) = compact::check_index(table, column) =>
+        {
+            return Err(error);
         }
         _ if column.kind == ColumnKind::PartitionKey && table.partition_key().len() == 1 => {
             return Err(Error::invalid(format!(

@@ -3,13 +3,14 @@
 //! Each change works on a copy of one keyspace, so a refusal leaves nothing half done. The checks
 //! come in Cassandra's order, because the first one to fail picks the message.
 //!
-//! Left out: `COMPACT STORAGE`, transient replication, and classes of the user's own.
+//! Left out: transient replication, and classes of the user's own.
 
 mod alter_table;
 mod compaction;
 mod compression;
 mod create_table;
 mod index;
+mod java_code;
 mod keyspace;
 mod options;
 mod properties;
@@ -48,6 +49,8 @@ pub fn plan(definition: &Definition, cx: &mut Context) -> Result<Plan> {
         Change::CreateView(view) => edit.create_view(view),
         Change::AlterView(name, properties) => edit.alter_view(name, properties),
         Change::DropView(name) => edit.drop_view(name),
+        Change::DropFunction(drop) => edit.drop_function(drop),
+        Change::DropTrigger(name, table) => edit.drop_trigger(name, table),
     };
     Ok(match outcome? {
         Outcome::Changed => Plan::Schema(edit.schema),

@@ -46,7 +46,13 @@ pub fn check_values(properties: Properties) -> Result<()> {
 
 fn apply(properties: Properties, options: &mut TableOptions) -> Result<()> {
     let names = options.listed().map(|(name, _)| name);
-    properties.check_names(&[&names[..], &["id"]].concat(), &REMOVED)?;
+    properties.check_names(&[&names[..], &["id", "auto_repair"]].concat(), &REMOVED)?;
+    if let Some(property) = properties.get("auto_repair") {
+        let rule = "auto_repair option is not supported unless auto-repair is enabled";
+        return Err(
+            Error::config(format!("{rule} with -Dcassandra.autorepair.enable=true")).at(property.span)
+        );
+    }
     read(properties, options)?;
     if let Some(map) = properties.map("compaction")? {
         options.compaction = compaction::read(map)?;

@@ -14,13 +14,13 @@ const VECTOR_OPTIONS: [&str; 4] =
 pub fn read(mut map: SubOptions, column: &Column, target: IndexTarget, has_one: bool) -> Result<SaiOptions> {
     let (text_options, vector_options) =
         (TEXT_OPTIONS.map(|key| map.get(key)), VECTOR_OPTIONS.map(|key| map.get(key)));
-    map.finish(&|keys| format!("Properties specified {keys} are not understood by StorageAttachedIndex"))?;
     if has_one {
         let name = &column.name;
         return Err(Error::invalid(format!(
             "Cannot create more than one storage-attached index on the same column: {name}"
         )));
     }
+    map.finish(&|keys| format!("Properties specified {keys} are not understood by StorageAttachedIndex"))?;
     if text_options.iter().any(Option::is_some) {
         check_analyzed(&map, column, target).map_err(|error| error.at(map.span))?;
     }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::create_table::{
-    already_exists, check_key_type, check_name, check_order_has_no_repeat, first_repeat, key_columns,
-    repeated_key_column, unknown_key_column,
+    already_exists, check_key_type, check_name, check_order_has_no_repeat, key_columns, repeated_key_column,
+    unknown_key_column,
 };
 use super::properties::Properties;
 use super::{Edit, Outcome, options, table_names};
@@ -12,7 +12,7 @@ use crate::cql::ast::{CreateView, Operator, Property, QualifiedName, Relation, T
 use crate::cql::{quote_name, tokens};
 use crate::error::{Error, Result};
 use crate::query::java::columns_in_order;
-use crate::query::{lookup, views};
+use crate::query::{compact, lookup, views};
 use crate::schema::{Column, ColumnKind, Keyspace, Predicate, Table, View, class_name};
 
 pub(super) const UNDELIVERED: &str = "since this value is used to TTL undelivered updates. Setting gc_grace_seconds \
@@ -113,16 +113,16 @@ impl<'a> Edit<'_, 'a> {
     }
 
     fn base_of(&self, create: &CreateView) -> Result<(&'a Rc<Keyspace>, &'a Rc<Table>)> {
+        if create.with.compact_storage {
+            return Err(Error::syntax("COMPACT STORAGE tables are not allowed starting with version 4.0"));
+        }
+        check_order_has_no_repeat(&create.with.clustering_order, &format!("view '{}'", create.name))?;
         let home = self.cx.keyspace_of(&create.name)?;
         if create.base.keyspace.as_deref().is_some_and(|other| other != home) {
             let error =
                 Error::invalid("Cannot create a materialized view on a table in a different keyspace");
             return Err(error.at(create.base.span()));
         }
-        if create.with.compact_storage {
-            return Err(Error::syntax("COMPACT STORAGE tables are not allowed starting with version 4.0"));
-        }
-        check_order_has_no_repeat(&create.with.clustering_order, &format!("view '{}'", create.name.name))?;
         if create.has_markers {
             return Err(Error::invalid(
                 "Bind variables are not allowed in CREATE MATERIALIZED VIEW statements",
@@ -187,7 +187,7 @@ fn selected_columns<'t>(create: &CreateView, base: &'t Table) -> Result<Vec<&'t 
     }
     let selected: Vec<_> =
         base.columns.iter().filter(|column| named.is_empty() || named.contains(&column.id)).collect();
-    let statics = selected.iter().filter(|column| column.kind == ColumnKind::Static);
+    let statics = selected.iter().filter(|column| compact::stored_kind(column, base) == ColumnKind::Static);
     match columns_in_order(statics, |column| &column.name).first() {
         Some(column) => {
             let message = format!(
@@ -204,15 +204,15 @@ fn selected_columns<'t>(create: &CreateView, base: &'t Table) -> Result<Vec<&'t 
 fn add_columns(view: &mut Table, create: &CreateView, selected: &[&Column]) -> Result<()> {
     let (key, order) = (&create.primary_key, &create.with.clustering_order);
     let owner = format!("materialized view '{}'", view.name);
-    if let Some(name) = first_repeat(&mut key_columns(key).map(|(name, _)| name)) {
-        return Err(repeated_key_column(name, &owner));
-    }
     for (name, kind) in key_columns(key) {
         let Some(column) = selected.iter().find(|column| column.name == name.text) else {
             return Err(
                 unknown_key_column(name, &owner).hint("Each column of the view's key must also be selected.")
             );
         };
+        if view.column(name).is_some() {
+            return Err(repeated_key_column(name, &owner));
+        }
         check_key_type(name, &column.ty, &format!("'{}'", class_name(&column.ty)))?;
         let asked = order.iter().find(|order| order.column.text == name.text).map(|order| order.descending);
         let descending = kind == ColumnKind::Clustering && asked.unwrap_or(column.descending);

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::lookup::suggest;
 use super::{Context, Plan, system};
 use crate::cql::ast::{Describe, Name, QualifiedName, Subject};
+use crate::cql::quote_name;
 use crate::error::{Error, Result};
 use crate::protocol::Span;
 use crate::ring::{Location, Replication, Ring};
@@ -22,7 +23,7 @@ pub fn schema_text(schema: &Schema) -> String {
 
 /// With `internals`, it also has the tables' ids and their dropped columns.
 pub fn creation_script(schema: &Schema, internals: bool) -> String {
-    let mut script = Script { schema, internals, text: String::new() };
+    let mut script = Script { schema, internals, is_runnable: true, text: String::new() };
     for keyspace in schema.keyspaces() {
         script.keyspace(keyspace);
         script.contents(keyspace);
@@ -31,7 +32,8 @@ pub fn creation_script(schema: &Schema, internals: bool) -> String {
 }
 
 pub fn plan(describe: &Describe, cx: &mut Context) -> Result<Plan> {
-    let mut script = Script { schema: cx.schema, internals: describe.internals, text: String::new() };
+    let mut script =
+        Script { schema: cx.schema, internals: describe.internals, is_runnable: false, text: String::new() };
     match &describe.subject {
         Subject::Cluster => return Ok(Plan::Text(cluster(cx))),
         Subject::Keyspaces => {
@@ -110,7 +112,7 @@ fn list(cx: &Context, names: fn(&Keyspace) -> Vec<&str>) -> Result<Plan> {
     for keyspace in keyspaces.into_iter().filter(|keyspace| !names(keyspace).is_empty()) {
         text.push('\n');
         if cx.keyspace.is_none() {
-            let heading = format!("Keyspace {}", keyspace.name);
+            let heading = format!("Keyspace {}", quote_name(&keyspace.name));
             text += &format!("{heading}\n{}\n", "-".repeat(heading.len()));
         }
         text += &layout::columns(names(keyspace));

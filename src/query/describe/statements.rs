@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::layout::by_name;
 use crate::cql::{quote_name, quote_string};
+use crate::query::compact::HIDDEN_CLUSTERING;
 use crate::schema::system::{self, Kind};
 use crate::schema::{Column, ColumnKind, Index, Keyspace, OptionValue, Schema, Table, View, map_literal};
 use crate::types::number::double_bytes;
@@ -13,6 +14,8 @@ pub struct Script<'s> {
     pub schema: &'s Schema,
     /// Whether to show table ids and dropped columns.
     pub internals: bool,
+    /// Whether to leave out what cqlsh puts round a compact table, which would keep it from being run.
+    pub is_runnable: bool,
     pub text: String,
 }
 
@@ -114,6 +117,13 @@ impl Script<'_> {
                 statement += &format!("\nALTER TABLE {table} ADD {};", column_definition(again));
             }
         }
+        if table.is_compact && !self.is_runnable {
+            statement = format!(
+                "/*\nWarning: Table {table} omitted because it has constructs not compatible with CQL (was created \
+                 via legacy API).\nApproximate structure, for reference:\n(this should not be used to reproduce this \
+                 schema)\n\n{statement}\n*/"
+            );
+        }
         self.add(&statement);
     }
 
@@ -132,7 +142,7 @@ impl Script<'_> {
         }
         let mut lines: Vec<_> = columns.into_iter().map(column_definition).collect();
         match table.primary_key() {
-            [_] => lines[0] += " PRIMARY KEY",
+            [_] if !table.is_compact => lines[0] += " PRIMARY KEY",
             _ => lines.push(primary_key(table)),
         }
         format!("CREATE TABLE {table} (\n    {}\n)", lines.join(",\n    "))
@@ -140,6 +150,9 @@ impl Script<'_> {
 
     fn options(&self, table: &Table) -> Vec<String> {
         let mut options = Vec::new();
+        if table.is_compact {
+            options.push("COMPACT STORAGE".to_owned());
+        }
         if self.internals {
             options.push(format!("ID = {}", table.uuid));
         }
@@ -149,6 +162,8 @@ impl Script<'_> {
             };
             let order: Vec<_> = table.clustering().iter().map(order).collect();
             options.push(format!("CLUSTERING ORDER BY ({})", order.join(", ")));
+        } else if table.is_compact && !self.is_runnable {
+            options.push(format!("CLUSTERING ORDER BY ({HIDDEN_CLUSTERING} ASC)"));
         }
         for (name, value) in table.options.listed() {
             let value = match value {

@@ -53,22 +53,37 @@ struct State {
 struct FloatingSum {
     sum: f64,
     error: f64,
-    /// The plain sum, scaled down so that it cannot overflow. It serves once the other has.
-    scaled: f64,
+    /// The plain sum, which can be infinite where the other is NaN.
+    plain: f64,
+    /// An average goes on in decimal once its sum has overflowed.
+    overflowed: Option<BigDecimal>,
 }
 
 impl FloatingSum {
-    const SCALE: f64 = (1_u64 << 62) as f64;
-
-    fn add(&mut self, value: f64) {
+    fn add(&mut self, value: f64, is_average: bool) -> Result<()> {
+        let exact = |value| Operand { ty: &CqlType::Double, value: &number::double_bytes(value) }.decimal();
         let corrected = value - self.error;
         let sum = self.sum + corrected;
-        *self = Self { sum, error: (sum - self.sum) - corrected, scaled: self.scaled + value / Self::SCALE };
+        if is_average && self.overflowed.is_none() && sum.is_infinite() && value.is_finite() {
+            self.overflowed = Some(exact(self.sum)?);
+        }
+        match &mut self.overflowed {
+            Some(total) => *total = decimal::operate(total, Arithmetic::Add, &exact(value)?)?,
+            None => {
+                (self.sum, self.error, self.plain) = (sum, (sum - self.sum) - corrected, self.plain + value)
+            }
+        }
+        Ok(())
     }
 
-    fn divided_by(&self, count: f64) -> f64 {
+    fn divided_by(&self, count: i64) -> Result<f64> {
+        if let Some(total) = &self.overflowed {
+            let mean =
+                decimal::divide(total, &count.into(), total.fractional_digit_count(), Rounding::HalfEven)?;
+            return Ok(Operand { ty: &CqlType::Decimal, value: &number::decimal_bytes(&mean)? }.double());
+        }
         let sum = self.sum + self.error;
-        if sum.is_finite() { sum / count } else { self.scaled / count * Self::SCALE }
+        Ok(if sum.is_nan() && self.plain.is_infinite() { self.plain } else { sum } / count as f64)
     }
 }
 
@@ -107,7 +122,9 @@ impl Accumulator {
             (_, CqlType::Decimal | CqlType::Varint) => {
                 state.decimal = decimal::operate(&state.decimal, Arithmetic::Add, &operand.decimal()?)?;
             }
-            (_, CqlType::Float | CqlType::Double) => state.floating.add(number::floating(value)),
+            (_, CqlType::Float | CqlType::Double) => {
+                state.floating.add(number::floating(value), self.aggregate == Aggregate::Average)?
+            }
             _ => state.whole += i128::from(number::integer(value)),
         }
         Ok(())
@@ -123,7 +140,7 @@ impl Accumulator {
             (_, CqlType::Decimal) => number::decimal_bytes(&state.decimal)?,
             (_, CqlType::Varint) => from_varint(&(decimal::truncate(&state.decimal)? / divisor))?,
             (_, ty @ (CqlType::Float | CqlType::Double)) => {
-                from_double(state.floating.divided_by(divisor as f64), ty)
+                from_double(state.floating.divided_by(divisor)?, ty)
             }
             (_, ty) => from_long((state.whole / i128::from(divisor)) as i64, ty),
         }))

@@ -67,7 +67,7 @@ impl Generic {
             }
             Action::Fold(Aggregate::Count) => ("collection", "a collection argument", CqlType::is_collection),
             Action::Fold(Aggregate::Min | Aggregate::Max) => {
-                ("set_or_list", "a set or list argument", is_sequence)
+                ("numeric_set_or_list", "a set or list argument", is_sequence)
             }
             Action::Fold(_) => ("numeric_set_or_list", "a numeric set/list argument", |ty| {
                 is_sequence(ty) && ty.part_type(0).is_some_and(CqlType::is_number)

@@ -155,10 +155,7 @@ impl Function {
             Action::Similarity(similarity) => {
                 number::float_bytes(similarity::call(similarity, &values[0], &values[1], &self.name)?)
             }
-            Action::FromJson | Action::Fold(_) | Action::Aggregate(_) => {
-                return Err(Error::invalid("Aggregation function are not supported in the where clause")
-                    .hint("An aggregate sums up many rows, so it belongs between SELECT and FROM."));
-            }
+            Action::FromJson | Action::Fold(_) | Action::Aggregate(_) => return Err(misplaced_aggregate()),
         })
     }
 
@@ -186,6 +183,11 @@ impl Function {
             false => error,
         })
     }
+}
+
+pub fn misplaced_aggregate() -> Error {
+    Error::invalid("Aggregation function are not supported in the where clause")
+        .hint("An aggregate sums up many rows, so it belongs between SELECT and FROM.")
 }
 
 /// The sum of two numbers, or two texts joined.

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 pub use keys::{check_bulk, check_key_bytes, check_key_length, check_product, null_key, partition_key};
 pub use predicates::required;
-pub use refusals::missing_key;
+pub use refusals::{missing_key, skipped_key};
 pub use relation::relation_text;
 
 use super::Context;

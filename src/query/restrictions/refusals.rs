@@ -126,11 +126,15 @@ pub fn after_slice(noun: &str, column: &Column, sliced: &Column, clause: &Restri
     offer_filtering(error.hint(hint), clause)
 }
 
-pub fn skipped_clustering(column: &Column, skipped: &Column, clause: &Restrictions) -> Error {
+pub fn skipped_key(column: &Column, skipped: &Column) -> Error {
     let (name, before) = (&column.name, &skipped.name);
-    let error = Error::invalid(format!(
+    Error::invalid(format!(
         "PRIMARY KEY column \"{name}\" cannot be restricted as preceding column \"{before}\" is not restricted"
-    ));
+    ))
+}
+
+pub fn skipped_clustering(column: &Column, skipped: &Column, clause: &Restrictions) -> Error {
+    let (name, before, error) = (&column.name, &skipped.name, skipped_key(column, skipped));
     let hint = format!(
         "{} Like first names in a telephone book, the values of {name} are in order only under one {before}. Add \
          {}.{}",

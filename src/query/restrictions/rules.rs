@@ -3,7 +3,7 @@
 
 use super::{Purpose, Restriction, Restrictions, Test, refusals};
 use crate::error::{Error, Result};
-use crate::query::advice;
+use crate::query::{advice, compact};
 use crate::schema::{Column, ColumnKind};
 use crate::types::CqlType;
 
@@ -78,7 +78,7 @@ impl<'t> Restrictions<'t> {
         Ok(())
     }
 
-    fn check_updated_rows(&self, only_statics: bool) -> Result<()> {
+    fn check_updated_rows(&mut self, only_statics: bool) -> Result<()> {
         if let Some(range) = self.on_clustering().iter().find(|own| own.is_slice()) {
             let message =
                 "Slice restrictions are not supported on the clustering columns in UPDATE statements";
@@ -87,6 +87,9 @@ impl<'t> Restrictions<'t> {
         }
         if only_statics || self.names_rows() {
             return Ok(());
+        }
+        if self.table.is_compact && self.restricts_clustering() {
+            return self.check_clustering(false).and(Err(compact::partial_key()));
         }
         let missing = self.unrestricted(self.table.clustering());
         Err(refusals::missing_key(&missing, self.table, "UPDATE").at(self.span))

@@ -42,7 +42,7 @@ impl SelectClause {
 
 /// Fails if one selector has a name, or a call, that means nothing.
 fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<()> {
-    const OF_RESOLVING: [&str; 8] = [
+    const OF_RESOLVING: [&str; 12] = [
         "Undefined column",
         "Unknown ",
         "Invalid call",
@@ -51,6 +51,10 @@ fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Con
         "Ambiguous ",
         "Function ",
         "the '",
+        "Cannot infer type of argument",
+        "All arguments",
+        "from_json()",
+        "fromjson()",
     ];
     let alone = Select {
         selectors: vec![selector.clone()],
@@ -65,6 +69,7 @@ fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Con
     let is_of_resolving = |error: &Error| {
         OF_RESOLVING.iter().any(|start| error.message.starts_with(start))
             && !error.message.contains("system.cast_as_")
+            && !error.message.starts_with("Unknown field")
     };
     Selection::new(&alone, table, cx).err().filter(is_of_resolving).map_or(Ok(()), Err)
 }

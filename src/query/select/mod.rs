@@ -20,7 +20,7 @@ use super::filter::Filter;
 use super::restrictions::{Purpose, Restrictions, check_product};
 use super::selection::Selection;
 use super::term::{self, Receiver};
-use super::{Context, Plan, SelectPlan, Source, advice, consistency, search, system, views};
+use super::{Context, Plan, SelectPlan, Source, advice, compact, consistency, search, system, views};
 use crate::cql::ast::{Select, Term};
 use crate::data::{Partition, ReadCommand, RowFilter, RowSelection};
 use crate::error::{Error, Result};
@@ -258,12 +258,13 @@ fn check_distinct<'t>(
     table: &Table,
 ) -> Result<()> {
     let selected: Vec<&Column> = selected.collect();
-    let of_row =
-        selected.iter().find(|column| matches!(column.kind, ColumnKind::Clustering | ColumnKind::Regular));
+    let of_row = selected.iter().find(|column| {
+        matches!(compact::stored_kind(column, table), ColumnKind::Clustering | ColumnKind::Regular)
+    });
     let missing = table.partition_key().iter().find(|key| !selected.iter().any(|column| column.id == key.id));
     let message = if select.per_partition_limit.is_some() {
         "PER PARTITION LIMIT is not allowed with SELECT DISTINCT queries".to_owned()
-    } else if clause.restricts_rows() {
+    } else if clause.restricts_rows() && !compact::is_static(table) {
         "SELECT DISTINCT with WHERE clause only supports restriction by partition key and/or static columns."
             .to_owned()
     } else if let Some(column) = of_row {

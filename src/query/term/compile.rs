@@ -103,6 +103,7 @@ impl<'a> Compiler<'a> {
             }
             TermKind::CountRows => self.aggregate(Aggregate::Count, CqlType::Blob, None),
             TermKind::CellMetadata(kind, of) => {
+                self.check_has_cells(*kind, of)?;
                 Ok(Expr::Metadata(*kind, Box::new(self.compile_selector(of)?.0)))
             }
             TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
@@ -170,10 +171,10 @@ impl<'a> Compiler<'a> {
             true => Rc::new(self.choose(term, Some(receiver.ty), None)?),
             false => self.resolve(term, Some(receiver.ty))?,
         };
-        if !self.selecting
-            && !matches!(function.action, Action::Aggregate(_))
-            && Fit::of_type(&function.returns, receiver.ty) == Fit::No
-        {
+        if !self.selecting && matches!(function.action, Action::Aggregate(_)) {
+            return Err(functions::misplaced_aggregate());
+        }
+        if !self.selecting && Fit::of_type(&function.returns, receiver.ty) == Fit::No {
             return Err(advice::wrong_result(&function, term, receiver));
         }
         let mut compiled = Vec::new();
@@ -184,7 +185,7 @@ impl<'a> Compiler<'a> {
             compiled.push(self.compile(argument, Receiver::new(&name, own.as_ref().unwrap_or(ty)))?);
         }
         match function.action {
-            Action::Aggregate(aggregate) if self.selecting => self.aggregate(
+            Action::Aggregate(aggregate) => self.aggregate(
                 aggregate,
                 function.parameters.first().cloned().unwrap_or(CqlType::Blob),
                 compiled.pop(),

@@ -3,6 +3,7 @@
 use super::Compiler;
 use crate::cql::ast::{CellMetadata, ConstantKind, Term, TermKind, TypeName};
 use crate::error::{Error, Result};
+use crate::query::functions::{self, Family};
 use crate::query::lookup;
 use crate::types::{CqlType, number};
 
@@ -82,8 +83,9 @@ fn natural_type(kind: ConstantKind, text: &str) -> CqlType {
             if read(text) == read(&as_double) { CqlType::Double } else { CqlType::Decimal }
         }
         ConstantKind::Boolean => CqlType::Boolean,
+        ConstantKind::Uuid if text.as_bytes()[14] == b'1' => CqlType::Timeuuid,
         ConstantKind::Uuid => CqlType::Uuid,
-        ConstantKind::Hex => CqlType::Blob,
+        ConstantKind::Hex => CqlType::Tinyint,
         ConstantKind::Duration => CqlType::Duration,
     }
 }
@@ -133,11 +135,14 @@ impl Compiler<'_> {
             }
             (TermKind::Set(_) | TermKind::Map(_) | TermKind::Tuple(_) | TermKind::UserType(_), _) => Fit::No,
             (TermKind::TypeHint(name, _), _) if !self.selecting => Fit::of_type(&self.hinted_type(name)?, ty),
-            // A call that cannot be resolved is let through, to be refused in its own words.
-            _ if !self.selecting => {
-                self.resolve(term, Some(ty)).map_or(Fit::Weak, |function| Fit::of_type(&function.returns, ty))
-            }
-            _ => self.type_of(term)?.map_or(Fit::Weak, |own| Fit::of_type(&own.freeze(), &ty.freeze())),
+            // A call that is generic, or cannot be resolved, is let through, to be refused in its own words.
+            _ if !self.selecting => match self.resolve(term, Some(ty)) {
+                Ok(function) if !matches!(functions::family(&function.name), Some(Family::Generic(_))) => {
+                    Fit::of_type(&function.returns, ty)
+                }
+                _ => Fit::Weak,
+            },
+            _ => self.type_of(term)?.map_or(Fit::No, |own| Fit::of_type(&own.freeze(), &ty.freeze())),
         })
     }
 
@@ -197,14 +202,13 @@ impl Compiler<'_> {
             TermKind::Column(name) => Some(lookup::column(self.table, name)?.ty.clone()),
             TermKind::CountRows => Some(CqlType::Bigint),
             TermKind::CellMetadata(kind, of) => {
-                self.check_has_cells(*kind, of)?;
                 let one = if *kind == CellMetadata::Ttl { CqlType::Int } else { CqlType::Bigint };
                 let many = *kind != CellMetadata::MaxWriteTime
                     && self.type_of(of)?.is_some_and(|ty| ty.is_multi_cell());
                 Some(if many { CqlType::list(one, true) } else { one })
             }
             TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
-                Some(self.picked_type(term, of, self.whole_type(term, of)?)?)
+                self.type_of(of)?.and_then(|whole| self.picked_type(term, of, whole).ok())
             }
             _ => None,
         })
@@ -228,7 +232,13 @@ impl Compiler<'_> {
         items.len() == 1 && !self.takes_tuple(ty)
     }
 
+    /// Like [`type_of`](Self::type_of), but it says why there is none.
     pub fn known_type(&self, term: &Term) -> Result<CqlType> {
-        self.type_of(term)?.ok_or_else(|| self.cannot_infer(term))
+        match &term.kind {
+            TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
+                self.picked_type(term, of, self.whole_type(term, of)?)
+            }
+            _ => self.type_of(term)?.ok_or_else(|| self.cannot_infer(term)),
+        }
     }
 }

@@ -111,6 +111,9 @@ impl Compiler<'_> {
                 return Err(advice::mismatch(error, term, ty));
             }
         };
+        if matches!(ty, CqlType::Set { element, .. } if **element == CqlType::Duration) {
+            return Err(Error::invalid(format!("Durations are not allowed inside sets: {ty}")));
+        }
         let allow_null = match ty {
             CqlType::List { .. } | CqlType::Map { .. } => self.selecting,
             _ => matches!(ty, CqlType::Tuple(_) | CqlType::User { .. }),

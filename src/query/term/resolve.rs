@@ -42,9 +42,27 @@ impl Compiler<'_> {
         {
             return known.clone();
         }
-        let found = self.choose(term, receiver, receiver).map(Rc::new).map_err(|error| error.at(term.span));
+        let found = self.choose(term, receiver, receiver).map(Rc::new);
+        let found = found.map_err(|error| self.blame_pick(error, term).at(term.span));
         self.resolutions.borrow_mut().entry(key).or_default().push((receiver.cloned(), found.clone()));
         found
+    }
+
+    /// Cassandra says only that an argument such as `home.ctiy` does not fit. The hint says why.
+    fn blame_pick(&self, error: Error, call: &Term) -> Error {
+        let is_pick = |term: &&Term| {
+            matches!(term.kind, TermKind::Field(..) | TermKind::Element(..) | TermKind::Slice { .. })
+        };
+        let mut causes =
+            arguments(call).into_iter().filter(is_pick).filter_map(|pick| self.known_type(pick).err());
+        match causes.find(|cause| cause.message != error.message) {
+            Some(mut cause) => {
+                let why = std::mem::replace(&mut cause.message, error.message.clone());
+                let advice = cause.hint.take().unwrap_or_default();
+                cause.hint(format!("{why}. {advice}").trim_end())
+            }
+            None => error,
+        }
     }
 
     /// If several overloads of an operator fit, the one that takes two of the `preferred` type wins.
@@ -148,10 +166,10 @@ impl Compiler<'_> {
         if !returns_fit || function.parameters.len() != arguments.len() {
             return Ok(Fit::No);
         }
-        arguments
-            .iter()
-            .zip(&function.parameters)
-            .try_fold(Fit::Exact, |worst, (term, ty)| Ok(worst.min(self.fit(term, ty)?)))
+        arguments.iter().zip(&function.parameters).try_fold(Fit::Exact, |worst, (term, ty)| match worst {
+            Fit::No => Ok(worst),
+            _ => Ok(worst.min(self.fit(term, ty)?)),
+        })
     }
 
     fn no_match(&self, term: &Term, candidates: &[Function], receiver: Option<&CqlType>) -> Error {

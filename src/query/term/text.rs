@@ -67,17 +67,22 @@ impl<'t> Text<'t> {
 
 /// A type's name, with the keyspace before each user type.
 pub fn qualified(name: &TypeName, keyspace: &str) -> String {
-    let inner = |name| qualified(name, keyspace);
-    match &name.kind {
+    qualified_part(name, keyspace, false)
+}
+
+/// All that is inside something frozen is written as frozen.
+fn qualified_part(name: &TypeName, keyspace: &str, frozen: bool) -> String {
+    let inner = |name| qualified_part(name, keyspace, frozen);
+    let plain = match &name.kind {
+        TypeKind::Frozen(inside) => return qualified_part(inside, keyspace, true),
         TypeKind::User(user) if user.keyspace.is_none() => format!("{keyspace}.{user}"),
-        TypeKind::Frozen(frozen) if !matches!(frozen.kind, TypeKind::Tuple(_)) => {
-            format!("frozen<{}>", inner(frozen))
-        }
+        TypeKind::User(user) => user.to_string(),
         TypeKind::List(element) => format!("list<{}>", inner(element)),
         TypeKind::Set(element) => format!("set<{}>", inner(element)),
         TypeKind::Map(key, value) => format!("map<{}, {}>", inner(key), inner(value)),
-        _ => name.to_string(),
-    }
+        _ => return name.to_string(),
+    };
+    if frozen { format!("frozen<{plain}>") } else { plain }
 }
 
 fn join(items: &mut dyn Iterator<Item = String>) -> String {

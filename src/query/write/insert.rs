@@ -9,8 +9,8 @@ use crate::data::{Clustering, Marker};
 use crate::error::{Error, Result};
 use crate::protocol::{Span, plural};
 use crate::query::operand::Operand;
-use crate::query::restrictions::{missing_key, null_key};
-use crate::query::{Context, advice, lookup, term};
+use crate::query::restrictions::{missing_key, null_key, skipped_key};
+use crate::query::{Context, advice, compact, lookup, term};
 use crate::schema::{Column, ColumnKind, Table};
 
 /// What an `INSERT` gives for each column of the primary key. It stops after the partition key if
@@ -101,9 +101,16 @@ pub fn values(
     key.check_given(0, partition, table)?;
     if changes.touches_statics && !changes.touches_regulars && of_key.len() == partition.len() {
         key.0.truncate(partition.len());
+    } else if table.is_compact && (partition.len() + 1..table.primary_key().len()).contains(&of_key.len()) {
+        let is_given = |column: &&Column| of_key.iter().any(|(own, _)| own.id == column.id);
+        let mut rest = table.clustering().iter().skip_while(is_given);
+        return Err(match (rest.next(), rest.find(is_given)) {
+            (Some(skipped), Some(column)) => skipped_key(column, skipped),
+            _ => compact::partial_key(),
+        });
     } else {
         key.check_given(partition.len(), table.clustering(), table)?;
-        mark(changes);
+        mark(changes, table);
     }
     Ok(key)
 }
@@ -132,12 +139,14 @@ pub fn json(
         }
     }
     changes.touches_statics = !table.statics().is_empty();
-    mark(changes);
+    changes.touches_regulars |= table.is_compact;
+    mark(changes, table);
     Ok(key)
 }
 
-fn mark(changes: &mut Changes) {
-    changes.row.marker = Some(Marker { timestamp: changes.stamp.timestamp, life: changes.stamp.life() });
+fn mark(changes: &mut Changes, table: &Table) {
+    let (timestamp, life) = (changes.stamp.timestamp, changes.stamp.life());
+    changes.row.marker = table.has_markers().then_some(Marker { timestamp, life });
 }
 
 fn check_table(table: &Table) -> Result<()> {

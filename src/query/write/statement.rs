@@ -15,9 +15,9 @@ use crate::protocol::{ErrorKind, Timestamp};
 use crate::query::restrictions::{
     Purpose, Restrictions, check_key_bytes, check_key_length, check_product, partition_key,
 };
-use crate::query::{Context, advice, select, system};
+use crate::query::{Context, advice, compact, select, system};
 use crate::ring::PartitionKey;
-use crate::schema::{ColumnKind, Index, IndexKind, Table};
+use crate::schema::{ColumnKind, Index, IndexKind, IndexTarget, Table};
 use crate::types::CqlType;
 
 const COUNTER: &str =
@@ -83,6 +83,9 @@ impl<'a> Prepared<'a> {
                     .map(Address::Where)
             }
         };
+        if compact::is_static(table) && address.is_ok() {
+            compact::check_static_write(statement, table).map_err(|error| error.at(statement.span))?;
+        }
         let prepared = Self {
             statement,
             table,
@@ -224,8 +227,13 @@ impl<'a> Prepared<'a> {
             }
         };
         clusterings.iter().try_for_each(|clustering| check_key_length(clustering))?;
-        if deletes_rows {
-            self.changes.row.deletion = Some(self.changes.stamp.deletion());
+        if self.table.is_compact {
+            compact::check_rows(&clusterings, self.changes.touches_regulars, self.table)?;
+        }
+        match self.table.regulars() {
+            [value] if deletes_rows && self.table.is_compact => self.changes.delete(value),
+            _ if deletes_rows => self.changes.row.deletion = Some(self.changes.stamp.deletion()),
+            _ => {}
         }
         Ok(Target::Rows(clusterings))
     }
@@ -270,15 +278,16 @@ fn check_indexed(cell: &Cell, index: &Index, table: &Table, cx: &Context) -> Res
     const LONGEST: usize = u16::MAX as usize;
     let is_indexed = cell.column == index.column && !matches!(cell.life, Life::Deleted { .. });
     let Some(column) = table.column_by_id(cell.column).filter(|_| is_indexed) else { return Ok(()) };
+    let is_in_path =
+        index.target == IndexTarget::Keys || matches!(column.ty, CqlType::Set { frozen: false, .. });
+    let size = cell.path.as_ref().filter(|_| is_in_path).unwrap_or(&cell.value).len();
     match (index.kind, &column.ty) {
         (IndexKind::Sai(options), CqlType::Vector { .. }) => {
             select::check_vector(&cell.value, options.similarity, ErrorKind::WriteFailure, cx)
         }
-        (IndexKind::Legacy, _) if cell.value.len() > LONGEST => Err(Error::invalid(format!(
-            "Cannot index value of size {} for index {} on {table}({}) (maximum allowed size={LONGEST})",
-            cell.value.len(),
-            index.name,
-            column.name
+        (IndexKind::Legacy, _) if size > LONGEST => Err(Error::invalid(format!(
+            "Cannot index value of size {size} for index {} on {table}({}) (maximum allowed size={LONGEST})",
+            index.name, column.name
         ))
         .hint("An indexed value is the partition key of the index's own table, and has the same limit.")),
         _ => Ok(()),

@@ -4,7 +4,7 @@ mod read;
 
 use std::fmt;
 
-use super::label::java_double;
+use super::floating::java_double;
 use super::{CqlType, UserType, calendar, number, parse};
 use crate::Bytes;
 use crate::limits;

@@ -198,7 +198,7 @@ impl Workload {
     /// Collections are left unset: writing one whole would add a tombstone to every row.
     fn fill(&self, row: &mut Row, n: u64, timestamp: Timestamp, rng: &mut Rng) {
         let life = Life::with_ttl(self.ttl, timestamp.seconds());
-        row.marker = (!self.table.is_counter()).then_some(Marker { timestamp, life });
+        row.marker = self.table.has_markers().then_some(Marker { timestamp, life });
         let columns = self.table.regulars().iter().filter(|column| !column.ty.is_multi_cell());
         row.cells = columns
             .map(|column| match self.value(column, n, timestamp, rng) {

@@ -1,0 +1,21 @@
+-- The system tables that list indexes, views and roles.
+CREATE KEYSPACE listed WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+USE listed;
+CREATE TABLE t (k int, c int, v text, w int, PRIMARY KEY (k, c));
+CREATE INDEX ON t (v);
+CREATE INDEX by_w ON t (w) USING 'sai';
+CREATE MATERIALIZED VIEW by_c AS SELECT k, c FROM t WHERE k IS NOT NULL AND c IS NOT NULL PRIMARY KEY (c, k);
+SELECT * FROM system."IndexInfo" WHERE table_name = 'listed';
+SELECT keyspace_name, view_name FROM system.built_views WHERE keyspace_name = 'listed';
+DROP INDEX by_w;
+SELECT index_name FROM system."IndexInfo" WHERE table_name = 'listed';
+SELECT * FROM system.IndexInfo;
+SELECT role, can_login, is_superuser, member_of FROM system_auth.roles;
+SELECT * FROM system_auth.role_members;
+SELECT * FROM system_auth.role_permissions;
+DESCRIBE TABLE system."IndexInfo";
+DESCRIBE TABLE system.built_views;
+DESCRIBE TABLE system_auth.roles;
+DESCRIBE TABLE system_auth.role_members;
+DESCRIBE TABLE system_auth.role_permissions;
+DROP TABLE system_auth.roles;
