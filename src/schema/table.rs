@@ -102,6 +102,8 @@ pub struct Table {
     pub has_views: bool,
     /// It was created `WITH COMPACT STORAGE`.
     pub is_compact: bool,
+    /// Higher for a table that was created or altered later. Cassandra lists tables in that order.
+    pub revision: u32,
     is_counter: bool,
     /// Where the clustering, static and regular columns start in `columns`.
     starts: [usize; 3],
@@ -124,6 +126,7 @@ impl Table {
             view: None,
             has_views: false,
             is_compact: false,
+            revision: 0,
             is_counter: false,
             starts: [0; 3],
             places: Vec::new(),

@@ -10,6 +10,7 @@ use crate::cql::ast::{Alteration, ColumnDefinition, Name, QualifiedName};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
 use crate::query::compact;
+use crate::query::java::columns_in_order;
 use crate::query::lookup::{self, suggest};
 use crate::schema::{Column, ColumnKind, DroppedColumn, Keyspace, Table};
 use crate::types::CqlType;
@@ -43,13 +44,14 @@ impl Edit<'_, '_> {
                 super::sai::warn_of_vectors(&table, self.cx.warnings);
             }
             Alteration::Drop { columns, lenient, timestamp } => {
-                for name in columns.iter().filter(|name| !lenient || old.column(name).is_some()) {
+                let columns = columns.iter().filter(|name| !lenient || old.column(name).is_some());
+                for name in columns_in_order(columns, |name| name) {
                     drop_column(&mut table, old, name, timestamp.map_or(self.cx.now, Timestamp))?;
                 }
             }
             Alteration::Rename { pairs, .. } => {
-                pairs
-                    .iter()
+                columns_in_order(pairs, |(from, _)| from)
+                    .into_iter()
                     .try_for_each(|(from, to)| rename_column(&mut table, old, &mut views, from, to))?;
             }
             Alteration::With(properties) => set_options(&mut table, Properties(properties))?,
@@ -65,8 +67,8 @@ impl Edit<'_, '_> {
             }
         }
         let mut keyspace = Keyspace::clone(keyspace);
-        views.into_iter().chain([table]).for_each(|table| keyspace.put_table(table));
-        self.commit(keyspace)
+        views.into_iter().for_each(|view| keyspace.put_table(view));
+        self.commit_table(&keyspace, table)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::options::java_double;
 use super::properties::{SubOptions, find_class, not_a_number, refuse, strict_boolean};
+use crate::cql::ast::Text;
 use crate::error::{Error, Result};
+use crate::query::java;
 use crate::schema::{OptionMap, option_map};
 
 const PACKAGE: &str = "org.apache.cassandra.io.compress.";
@@ -27,20 +29,36 @@ pub fn read(mut map: SubOptions) -> Result<OptionMap> {
     let mut written = map.to_map();
     written.remove("enabled");
     written.insert("class".to_owned(), format!("{PACKAGE}{class}"));
-    written.insert(CHUNK.to_owned(), chunk_length(&mut map)?.to_string());
-    match compress_ratio(&mut map)? {
-        0.0 => written.remove(RATIO),
-        ratio => written.insert(RATIO.to_owned(), java_double(ratio)),
-    };
+    let (chunk, ratio) = (map.get(CHUNK), map.get(RATIO));
     match class {
         "LZ4Compressor" => check_lz4(&mut map)?,
         "ZstdCompressor" => check_zstd(&mut map)?,
         _ => {}
     }
-    match map.unknown().first() {
-        Some(key) => Err(map.offer_known(Error::config(format!("Unknown compression options {key}")), key)),
-        None => Ok(written),
+    // A number that cannot be read is refused before an unknown option, and one out of range after it.
+    let length = chunk.map_or(Ok(16), chunk_length)?;
+    let least = ratio.map_or(Ok(0.0), |text| text.parse::<f64>().map_err(|_| not_a_number(text)))?;
+    // Java has copied the options to a hash table just large enough for them.
+    let capacity = (map.entries.len() as u32 * 4 / 3 + 1).next_power_of_two();
+    if let Some(key) = map.unknown().iter().min_by_key(|key| java::bucket(java::string_hash(key), capacity)) {
+        return Err(map.offer_known(Error::config(format!("Unknown compression options {key}")), key));
     }
+    match (chunk, ratio) {
+        (Some(text), _) if length <= 0 => {
+            return Err(refuse(text, format!("Invalid negative or null {CHUNK}")));
+        }
+        (Some(text), _) if length.count_ones() > 1 => {
+            return Err(refuse(text, format!("{CHUNK} must be a power of 2")));
+        }
+        (_, Some(text)) if least < 0.0 => return Err(refuse(text, format!("Invalid negative {RATIO}"))),
+        _ if least == 0.0 => written.remove(RATIO),
+        (_, Some(text)) if least < 1.0 => {
+            return Err(refuse(text, format!("{RATIO} can either be 0 or greater than or equal to 1")));
+        }
+        _ => written.insert(RATIO.to_owned(), java_double(least)),
+    };
+    written.insert(CHUNK.to_owned(), length.to_string());
+    Ok(written)
 }
 
 fn class(map: &mut SubOptions) -> Result<&'static str> {
@@ -60,25 +78,13 @@ fn class(map: &mut SubOptions) -> Result<&'static str> {
     find_class(name, PACKAGE, &CLASSES, &|name| format!("Could not create Compression for type {name}"))
 }
 
-fn chunk_length(map: &mut SubOptions) -> Result<i32> {
-    let Some(text) = map.get(CHUNK) else { return Ok(16) };
+fn chunk_length(text: &Text) -> Result<i32> {
     let message = match text.parse::<i32>() {
         Err(_) => format!("Invalid value for {CHUNK}"),
-        Ok(..=0) => format!("Invalid negative or null {CHUNK}"),
         Ok(length) if length > i32::MAX / 1024 => format!("Value of {CHUNK} is too large ({length})"),
-        Ok(length) if length.count_ones() > 1 => format!("{CHUNK} must be a power of 2"),
         Ok(length) => return Ok(length),
     };
     Err(refuse(text, message))
-}
-
-fn compress_ratio(map: &mut SubOptions) -> Result<f64> {
-    let Some(text) = map.get(RATIO) else { return Ok(0.0) };
-    match text.parse::<f64>() {
-        Ok(ratio) if ratio == 0.0 || ratio >= 1.0 => Ok(ratio),
-        Ok(_) => Err(refuse(text, format!("{RATIO} can either be 0 or greater than or equal to 1"))),
-        Err(_) => Err(not_a_number(text)),
-    }
 }
 
 fn check_lz4(map: &mut SubOptions) -> Result<()> {

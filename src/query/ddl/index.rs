@@ -147,12 +147,13 @@ fn only_target<'t>(
 ) -> Result<(&'t Column, IndexTarget)> {
     let names = || create.targets.iter().map(|(_, name)| name);
     let columns = names().map(|name| lookup::column(table, name)).collect::<Result<Vec<_>>>()?;
-    let (is_sai, mut targets) = (create.class.as_deref().is_some_and(is_sai), Vec::new());
+    let mut targets = Vec::new();
     for (column, (target, name)) in
         columns.iter().zip(&create.targets).filter(|_| is_custom || columns.len() == 1)
     {
-        targets
-            .push(check_target(table, column, *target, name, is_sai).map_err(|error| error.at(name.span))?);
+        targets.push(
+            check_target(table, column, *target, name, is_custom).map_err(|error| error.at(name.span))?,
+        );
     }
     let message = match (&columns[..], &targets[..]) {
         ([column], [target]) => return Ok((column, *target)),
@@ -162,7 +163,11 @@ fn only_target<'t>(
         _ => match first_repeat(&mut names()) {
             Some(name) => format!("Duplicate column '{name}' in index target list"),
             None => {
-                let listed = names().map(|name| quote_name(name)).collect::<Vec<_>>().join(", ");
+                let listed = names().zip(&targets).map(|(name, target)| match target {
+                    IndexTarget::Simple => quote_name(name).into_owned(),
+                    part => format!("{}({})", part.name(), quote_name(name)),
+                });
+                let listed = listed.collect::<Vec<_>>().join(", ");
                 format!("A storage-attached index cannot be created over multiple columns: {listed}")
             }
         },
@@ -177,13 +182,13 @@ fn check_target(
     column: &Column,
     written: IndexTarget,
     name: &Name,
-    is_sai: bool,
+    is_custom: bool,
 ) -> Result<IndexTarget> {
     use IndexTarget::{Entries, Full, Keys, Simple, Values};
     let (ty, quoted, part) = (&column.ty, quote_name(name), written.name());
     let is_frozen = ty.is_collection() && !ty.is_multi_cell();
     let message = match written {
-        _ if is_sai && !is_file_name(name) => {
+        _ if is_custom && !is_file_name(name) => {
             format!("Column '{name}' contains non-alphanumeric-underscore characters")
         }
         _ if ty.holds_duration() => {

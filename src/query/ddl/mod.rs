@@ -84,7 +84,8 @@ impl<'a> Edit<'_, 'a> {
         Ok(Outcome::Changed)
     }
 
-    fn commit_table(&mut self, keyspace: &Keyspace, table: Table) -> Result<Outcome> {
+    fn commit_table(&mut self, keyspace: &Keyspace, mut table: Table) -> Result<Outcome> {
+        table.revision = keyspace.tables.values().map(|other| other.revision + 1).max().unwrap_or(0);
         let mut keyspace = keyspace.clone();
         keyspace.put_table(table);
         self.commit(keyspace)

@@ -3,6 +3,7 @@
 //! A `CqlType` holds the definitions of the user types inside it. So `ALTER TYPE` rewrites every
 //! type and column of the keyspace that uses the old definition.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::create_table::{first_repeat, offer_freezing};
@@ -139,7 +140,8 @@ impl<'a> Edit<'_, 'a> {
 }
 
 fn base_tables(keyspace: &Keyspace) -> impl Iterator<Item = &Rc<Table>> {
-    keyspace.tables.values().filter(|table| table.view.is_none())
+    let tables = keyspace.tables.values().filter(|table| table.view.is_none());
+    BTreeMap::from_iter(tables.map(|table| (table.revision, table))).into_values()
 }
 
 fn label(definition: &UserType) -> String {

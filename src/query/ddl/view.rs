@@ -250,7 +250,9 @@ fn is_in_key(table: &Table, column: &Column) -> bool {
 
 /// A view's key is the base's key in any order, and at most one more column.
 fn check_key(create: &CreateView, base: &Table, view: &Table) -> Result<()> {
-    let missing = names(base.primary_key().iter().filter(|column| !is_in_key(view, column))).join(", ");
+    let mut missing = names(base.primary_key().iter().filter(|column| !is_in_key(view, column)));
+    missing.extend(compact::is_static(base).then_some(compact::HIDDEN_CLUSTERING));
+    let missing = missing.join(", ");
     if !missing.is_empty() {
         let (view, base) = (&view.name, &base.name);
         let message = format!(

@@ -100,7 +100,10 @@ impl Function {
 
     pub fn call(&self, arguments: &[Option<Bytes>], env: &mut Environment) -> Result<Option<Bytes>> {
         let values: smallvec::SmallVec<[Bytes; 3]> = arguments.iter().flatten().cloned().collect();
-        if self.action == Action::ToJson && values.is_empty() {
+        let is_nothing = |value: &Bytes| {
+            value.is_empty() && !self.parameters[0].is_string() && self.parameters[0] != CqlType::Blob
+        };
+        if self.action == Action::ToJson && values.iter().all(is_nothing) {
             return Ok(Some(Bytes::new(b"null")));
         }
         // An empty number or time means nothing, and counts as null.

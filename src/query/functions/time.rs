@@ -3,7 +3,7 @@
 use super::Operand;
 use crate::Bytes;
 use crate::error::{Error, Result};
-use crate::types::calendar::{self, DATE_EPOCH, MILLIS_PER_DAY, NANOS_PER_DAY, NANOS_PER_MILLI};
+use crate::types::calendar::{self, DATE_EPOCH, Day, MILLIS_PER_DAY, NANOS_PER_DAY, NANOS_PER_MILLI};
 use crate::types::duration::Duration;
 use crate::types::{CqlType, number, timeuuid};
 
@@ -66,17 +66,35 @@ pub fn floor(time: Operand, step: &[u8], start: Option<Operand>, returns: &CqlTy
 }
 
 fn last_step(instant: i64, step: Duration, start: i64) -> i64 {
-    // No month is shorter than 28 days, so this is exact without months and a lower bound with them.
-    let shortest =
-        ((step.months * 28 + step.days) * MILLIS_PER_DAY + step.nanos / NANOS_PER_MILLI).unsigned_abs();
+    let rest = step.days * MILLIS_PER_DAY + step.nanos / NANOS_PER_MILLI;
     if step.months == 0 {
-        return instant.wrapping_sub_unsigned(instant.abs_diff(start) % shortest.max(1));
+        return instant.wrapping_sub_unsigned(instant.abs_diff(start) % rest.unsigned_abs().max(1));
     }
-    let (mut fits, mut too_many) = (0, (instant.abs_diff(start) / shortest) as i64 + 1);
+    let month = |millis: i64| {
+        let day = Day::from_epoch_days(millis.div_euclid(MILLIS_PER_DAY));
+        day.year * 12 + day.month
+    };
+    let add_months =
+        |from, times| calendar::add_duration(from, Duration { days: 0, nanos: 0, ..step }, times);
+    let mut steps = (month(instant) - month(start)) / step.months;
+    let mut base = add_months(start, steps);
+    // With whole months Cassandra ignores the day, so the result can be later than the instant.
+    if rest == 0 {
+        return base;
+    }
+    // It then goes back a step at a time, and a day that a short month cuts stays cut. A year of steps meets
+    // the shortest month, so the others can be taken at once.
+    let reached = |base: i64, steps: i64| base.saturating_add(steps.saturating_mul(rest));
+    for _ in 0..12 {
+        if reached(base, steps) > instant {
+            (base, steps) = (add_months(base, -1), steps - 1);
+        }
+    }
+    let (mut fits, mut too_many) = (0, steps + 1);
     while too_many - fits > 1 {
         let middle = fits.midpoint(too_many);
-        let reached = calendar::add_duration(start, step, middle);
-        *(if (start..=instant).contains(&reached) { &mut fits } else { &mut too_many }) = middle;
+        let is_early = reached(add_months(base, middle - steps), middle) <= instant;
+        *(if is_early { &mut fits } else { &mut too_many }) = middle;
     }
-    calendar::add_duration(start, step, fits)
+    reached(add_months(base, fits - steps), fits).max(start)
 }

@@ -5,9 +5,10 @@
 
 use std::rc::Rc;
 
-use crate::cql::ast::{Select, Selector, Term, TermKind};
-use crate::error::{Error, Result};
+use crate::cql::ast::{Select, Term, TermKind};
+use crate::error::Result;
 use crate::query::selection::Selection;
+use crate::query::term::Compiler;
 use crate::query::{Context, lookup};
 use crate::schema::{ColumnKind, Table};
 
@@ -22,10 +23,10 @@ pub struct SelectClause {
 impl SelectClause {
     pub fn read(select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<Self> {
         let selection = Selection::new(select, table, cx);
-        let mut any = |wanted: Wanted| -> Result<bool> {
+        let any = |wanted: Wanted| -> Result<bool> {
             for selector in &select.selectors {
                 if selection.is_err() {
-                    resolve(selector, select, table, cx)?;
+                    Compiler::for_selection(table, cx).look_up(&selector.term)?;
                 }
                 if selects(&selector.term, wanted, table)? {
                     return Ok(true);
@@ -38,40 +39,6 @@ impl SelectClause {
             && !any(&[ColumnKind::Clustering, ColumnKind::Regular])?;
         Ok(Self { selection, only_statics })
     }
-}
-
-/// Fails if one selector has a name, or a call, that means nothing.
-fn resolve(selector: &Selector, select: &Select, table: &Rc<Table>, cx: &mut Context) -> Result<()> {
-    const OF_RESOLVING: [&str; 12] = [
-        "Undefined column",
-        "Unknown ",
-        "Invalid call",
-        "Invalid number of arguments",
-        "Type error",
-        "Ambiguous ",
-        "Function ",
-        "the '",
-        "Cannot infer type of argument",
-        "All arguments",
-        "from_json()",
-        "fromjson()",
-    ];
-    let alone = Select {
-        selectors: vec![selector.clone()],
-        table: select.table.clone(),
-        relations: Vec::new(),
-        group_by: Vec::new(),
-        order_by: Vec::new(),
-        per_partition_limit: None,
-        limit: None,
-        ..*select
-    };
-    let is_of_resolving = |error: &Error| {
-        OF_RESOLVING.iter().any(|start| error.message.starts_with(start))
-            && !error.message.contains("system.cast_as_")
-            && !error.message.starts_with("Unknown field")
-    };
-    Selection::new(&alone, table, cx).err().filter(is_of_resolving).map_or(Ok(()), Err)
 }
 
 /// Whether Cassandra takes `term` to name a column of a wanted kind.

@@ -10,7 +10,7 @@ use std::rc::Rc;
 pub(super) use cells::{Pick, cell_metadata};
 pub use cells::{Source, assemble, column_value};
 
-use super::functions::{Accumulator, Environment};
+use super::functions::{Accumulator, Action, Environment};
 use super::term::{Compiler, Expr, Scope};
 use super::{Context, ResultColumn};
 use crate::cql::ast::{Select, Term, TermKind};
@@ -22,8 +22,8 @@ use crate::schema::{ColumnId, Table};
 use crate::types::{CqlType, json_key};
 use crate::{Bytes, Rng};
 
-const UNDECODED: &str = "Cassandra 5.0 gives min and max of a timeuuid a type that cqlsh does not know, so it \
-    prints the bytes. toTimestamp(max(…)) is readable.";
+const UNDECODED: &str = "Cassandra 5.0 gives this timeuuid a type that cqlsh does not know, so it prints the \
+    bytes. Inside toTimestamp(…) it is readable.";
 
 #[derive(Clone)]
 pub struct Selection {
@@ -66,8 +66,12 @@ impl Selection {
             let (mut expr, mut ty) = compiler.compile_selector(&selector.term)?;
             let of_descending = matches!(&selector.term.kind, TermKind::Call(call)
                 if call.arguments.iter().any(|argument| compiler.is_descending_column(argument)));
-            if ty == CqlType::Timeuuid && matches!(expr, Expr::Aggregate(_)) && !select.json && !of_descending
-            {
+            let is_legacy = match &expr {
+                Expr::Aggregate(_) => !of_descending,
+                Expr::Call(function, _) => function.action == Action::Reinterpret,
+                _ => false,
+            };
+            if ty == CqlType::Timeuuid && is_legacy && !select.json {
                 (expr, ty) = (Expr::Undecoded(Box::new(expr)), CqlType::Text);
             }
             let name = selector.alias.as_deref().map_or_else(|| compiler.text(&selector.term), str::to_owned);

@@ -62,8 +62,39 @@ impl<'a> Compiler<'a> {
         Text { term, selection: self.selecting.then_some(self) }.to_string()
     }
 
+    /// Looks up the columns, types and functions of a selector, from the inside out. Cassandra does that
+    /// before it asks for the selector's type. What is in a map waits, as its keys may be fields.
+    pub fn look_up(&self, term: &Term) -> Result<()> {
+        match &term.kind {
+            TermKind::Column(name) => lookup::column(self.table, name).map(drop),
+            TermKind::Call(_) | TermKind::Negate(_) | TermKind::Arithmetic(..) => {
+                arguments(term).into_iter().try_for_each(|argument| self.look_up(argument))?;
+                self.resolve(term, None).map(drop)
+            }
+            TermKind::List(items) | TermKind::Set(items) | TermKind::Tuple(items) => {
+                items.iter().try_for_each(|item| self.look_up(item))
+            }
+            TermKind::TypeHint(name, of) => self.look_up(of).and_then(|()| self.hinted_type(name).map(drop)),
+            TermKind::Cast(of, _)
+            | TermKind::CellMetadata(_, of)
+            | TermKind::Field(of, _)
+            | TermKind::Element(of, _)
+            | TermKind::Slice { of, .. } => self.look_up(of),
+            _ => Ok(()),
+        }
+    }
+
     /// One item of a select clause, which has only its own type to go by.
     pub fn compile_selector(&mut self, term: &Term) -> Result<(Expr, CqlType)> {
+        if !matches!(term.kind, TermKind::Column(_)) {
+            self.look_up(term)?;
+        }
+        if let TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } = &term.kind
+            && let TermKind::TypeHint(..) = of.kind
+            && self.known_type(term).is_err()
+        {
+            self.compile_selector(of)?;
+        }
         let ty = self.known_type(term)?;
         Ok((self.compile(term, Receiver::new(&"[selection]", &ty))?, ty))
     }
@@ -92,7 +123,7 @@ impl<'a> Compiler<'a> {
             TermKind::Cast(inner, _) if self.selecting && self.is_idle_cast(term) => {
                 self.compile(inner, receiver)
             }
-            TermKind::Cast(inner, name) if self.selecting => self.selected_cast(term, inner, name, receiver),
+            TermKind::Cast(inner, name) if self.selecting => self.selected_cast(term, inner, name),
             TermKind::Call(_) | TermKind::Cast(..) | TermKind::Negate(_) | TermKind::Arithmetic(..) => {
                 self.call(term, receiver)
             }
@@ -147,19 +178,13 @@ impl<'a> Compiler<'a> {
         matches!(&term.kind, TermKind::Column(name) if self.table.column(name).is_some_and(|own| own.descending))
     }
 
-    fn selected_cast(
-        &mut self,
-        term: &Term,
-        inner: &Term,
-        name: &TypeName,
-        receiver: Receiver,
-    ) -> Result<Expr> {
-        self.known_type(inner)?;
+    fn selected_cast(&mut self, term: &Term, inner: &Term, name: &TypeName) -> Result<Expr> {
+        let (inner_expr, _) = self.compile_selector(inner)?;
         if !functions::casts(&name.to_string()).is_empty() {
-            return self.call(term, receiver);
+            let function = self.resolve(term, None)?;
+            return Ok(Expr::Call(function, vec![inner_expr]));
         }
         // Cassandra blames the first column of the whole clause.
-        self.compile_selector(inner)?;
         let first = self.columns.first().and_then(|&id| self.table.column_by_id(id));
         let blamed = first.map_or_else(|| self.text(inner), |column| column.name.clone());
         Err(Error::invalid(format!("{blamed} cannot be cast to {name}"))

@@ -49,7 +49,9 @@ impl Expr {
                 Ok(scope.row.and_then(|row| column_value(&scope.env.table.columns[*index], row)))
             }
             Self::Aggregate(index) => Ok(scope.aggregates[*index].clone()),
-            Self::Undecoded(inner) => Ok(inner.evaluate(scope)?.map(|value| python_bytes(&value).into())),
+            Self::Undecoded(inner) => Ok(inner
+                .evaluate(scope)?
+                .map(|value| if value.is_empty() { value } else { python_bytes(&value).into() })),
             Self::Call(function, arguments) => {
                 function.call(&evaluate_all(arguments, scope)?, &mut scope.env)
             }

@@ -133,6 +133,10 @@ impl Compiler<'_> {
                 let mut fits = known.map(|(index, value)| self.fits(value, &definition.fields[index].1));
                 Fit::weak_if(fits.try_fold(true, |all, fits| fits.map(|fits| all && fits))?)
             }
+            (TermKind::Map(entries), _) if self.selecting => {
+                entries.iter().try_for_each(|(key, value)| self.look_up(key).and(self.look_up(value)))?;
+                Fit::No
+            }
             (TermKind::Set(_) | TermKind::Map(_) | TermKind::Tuple(_) | TermKind::UserType(_), _) => Fit::No,
             (TermKind::TypeHint(name, _), _) if !self.selecting => Fit::of_type(&self.hinted_type(name)?, ty),
             // A call that is generic, or cannot be resolved, is let through, to be refused in its own words.
@@ -208,7 +212,12 @@ impl Compiler<'_> {
                 Some(if many { CqlType::list(one, true) } else { one })
             }
             TermKind::Field(of, _) | TermKind::Element(of, _) | TermKind::Slice { of, .. } => {
-                self.type_of(of)?.and_then(|whole| self.picked_type(term, of, whole).ok())
+                // A list is refused only later. Until then its element passes for the path of a cell.
+                self.type_of(of)?.and_then(|whole| match (&term.kind, &whole) {
+                    (TermKind::Element(..), CqlType::List { .. }) => Some(whole.path_type().clone()),
+                    (TermKind::Slice { .. }, CqlType::List { .. }) => Some(whole),
+                    _ => self.picked_type(term, of, whole).ok(),
+                })
             }
             _ => None,
         })

@@ -7,6 +7,7 @@ use crate::cql::ast::{ConstantKind, Name, Term, TermKind};
 
 use crate::error::{Error, Result};
 use crate::protocol::{Span, Timestamp};
+use crate::query::java::columns_in_order;
 use crate::types::{CqlType, UserType, number};
 
 #[inline]
@@ -155,6 +156,9 @@ impl Compiler<'_> {
                 .filter_map(move |(index, part)| Some((*part, role(index), receiver.ty.part_type(index)?)))
         };
         for (part, role, ty) in typed() {
+            if let (TermKind::Constant(kind, text), true) = (&part.kind, self.selecting) {
+                constant(*kind, text, part.span, Receiver::new(&"[selection]", ty), self.now)?;
+            }
             self.check(part, ty, &|| {
                 format!("Invalid {kind} literal for {name}: {role} {}", self.text(part))
             })?;
@@ -202,7 +206,12 @@ impl Compiler<'_> {
             None => Ok(Expr::Value(None)),
         });
         let parts = parts.collect::<Result<_>>()?;
-        match given.iter().find(|(field, _)| definition.field_index(field).is_none()) {
+        let is_unknown = |(field, _): &&(&Name, &Term)| definition.field_index(field).is_none();
+        let mut unknown = given.iter().find(is_unknown);
+        if unknown.is_some() && !self.selecting {
+            unknown = columns_in_order(given, |(field, _)| field).into_iter().find(is_unknown);
+        }
+        match unknown {
             None => Ok(parts),
             Some((field, _)) => {
                 let ty = &definition.name;

@@ -25,6 +25,20 @@ impl Compiler<'_> {
         }
     }
 
+    /// Whether this is the `writetime` or `ttl` of a part of a column of many cells. To choose an overload,
+    /// Cassandra gives it the type that it would have for the whole column.
+    pub(super) fn passes_for_list(&self, term: &Term) -> bool {
+        let TermKind::CellMetadata(CellMetadata::WriteTime | CellMetadata::Ttl, part) = &term.kind else {
+            return false;
+        };
+        let mut whole = &**part;
+        while let TermKind::Field(of, _) | TermKind::Element(of, _) = &whole.kind {
+            whole = of;
+        }
+        let is_multi_cell = |term| self.type_of(term).is_ok_and(|ty| ty.is_some_and(|ty| ty.is_multi_cell()));
+        is_multi_cell(whole) && !is_multi_cell(part)
+    }
+
     /// The type of what `term` picks from. Only a field can be picked from behind parentheses.
     pub(super) fn whole_type(&self, term: &Term, of: &Term) -> Result<CqlType> {
         match (&term.kind, &of.kind) {
@@ -38,6 +52,7 @@ impl Compiler<'_> {
     pub(super) fn pick(&mut self, term: &Term, of: &Term) -> Result<Expr> {
         let ty = self.whole_type(term, of)?;
         let whole = self.compile(of, Receiver::new(&"[selection]", &ty))?;
+        self.picked_type(term, of, ty.clone())?;
         let name =
             format!("{}({})", if matches!(ty, CqlType::Map { .. }) { "key" } else { "value" }, self.text(of));
         let mut values = Self {

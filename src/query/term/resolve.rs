@@ -73,9 +73,6 @@ impl Compiler<'_> {
         preferred: Option<&CqlType>,
     ) -> Result<Function> {
         let arguments = arguments(term);
-        if self.selecting {
-            arguments.iter().try_for_each(|argument| self.type_of(argument).map(drop))?;
-        }
         let mut candidates = match &term.kind {
             TermKind::Call(call) if self.selecting && counts_rows(call) => return Ok(functions::count_rows()),
             TermKind::Call(call) => self.overloads(call, receiver)?,
@@ -168,6 +165,7 @@ impl Compiler<'_> {
         }
         arguments.iter().zip(&function.parameters).try_fold(Fit::Exact, |worst, (term, ty)| match worst {
             Fit::No => Ok(worst),
+            _ if self.passes_for_list(term) => Ok(Fit::No),
             _ => Ok(worst.min(self.fit(term, ty)?)),
         })
     }
@@ -192,6 +190,8 @@ impl Compiler<'_> {
                 "The result would be of type {}, but {needed} is needed here.",
                 function.returns
             )),
+            _ if arguments.iter().any(|argument| self.passes_for_list(argument)) => error
+                .hint("Here Cassandra takes the writetime or ttl of an element for a list. Select it alone."),
             _ => {
                 let types: Vec<_> =
                     arguments.iter().map(|argument| self.likely_type(argument).ok().flatten()).collect();

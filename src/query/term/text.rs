@@ -7,6 +7,7 @@ use super::resolve::counts_rows;
 use crate::cql::ast::{CellMetadata, ConstantKind, Term, TermKind, TypeKind, TypeName};
 
 use crate::query::functions::operation_name;
+use crate::query::java::columns_in_order;
 
 pub struct Text<'t> {
     pub term: &'t Term<'t>,
@@ -104,6 +105,7 @@ impl Display for Text<'_> {
                 write!(f, "{{{}}}", join(&mut entries.iter().map(|(key, value)| entry(&self.of(key), value))))
             }
             TermKind::UserType(fields) => {
+                let fields = columns_in_order(fields, |(name, _)| name);
                 write!(f, "{{{}}}", join(&mut fields.iter().map(|(name, value)| entry(name, value))))
             }
             TermKind::TypeHint(name, inner) => write!(f, "({}){}", self.type_name(name), self.of(inner)),

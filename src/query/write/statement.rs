@@ -228,7 +228,10 @@ impl<'a> Prepared<'a> {
         };
         clusterings.iter().try_for_each(|clustering| check_key_length(clustering))?;
         if self.table.is_compact {
-            compact::check_rows(&clusterings, self.changes.touches_regulars, self.table)?;
+            match compact::check_rows(&clusterings, self.changes.touches_regulars, self.table) {
+                Err(error) if under_paxos => self.changes.late_error = Some(error.at(self.statement.span)),
+                checked => checked?,
+            }
         }
         match self.table.regulars() {
             [value] if deletes_rows && self.table.is_compact => self.changes.delete(value),

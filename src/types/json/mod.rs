@@ -110,7 +110,7 @@ impl CqlType {
         match self {
             Self::Text | Self::Ascii => json_string(&self.label(value)),
             Self::Blob => json_string(&self.literal(value)),
-            _ if value.is_empty() => "null".to_owned(),
+            _ if value.is_empty() => if self.is_native() { "\"\"" } else { "null" }.to_owned(),
             Self::Float | Self::Double if !number::floating(value).is_finite() => "null".to_owned(),
             Self::Timestamp => json_string(&calendar::instant_text(number::integer(value), ' ')),
             _ if self.is_number() || *self == Self::Boolean => self.label(value),
