@@ -294,7 +294,13 @@ impl<'a> Parser<'a> {
         } else if words::find(words::NOT_FUNCTIONS, self.source()).is_some() {
             return Err(self.unexpected());
         } else {
-            self.name(Role::Function)?
+            let written = self.source();
+            let mut name = self.name(Role::Function)?;
+            // Cassandra does not fold these keywords to lower case here, as in `MAP(a)`.
+            if words::find(words::OTHER_KEYWORDS, written).is_some_and(|word| word != "count") {
+                name.text = written.into();
+            }
+            name
         };
         Ok(QualifiedName { keyspace, name })
     }

@@ -38,9 +38,7 @@ pub fn read(mut map: SubOptions) -> Result<OptionMap> {
     // A number that cannot be read is refused before an unknown option, and one out of range after it.
     let length = chunk.map_or(Ok(16), chunk_length)?;
     let least = ratio.map_or(Ok(0.0), |text| text.parse::<f64>().map_err(|_| not_a_number(text)))?;
-    // Java has copied the options to a hash table just large enough for them.
-    let capacity = (map.entries.len() as u32 * 4 / 3 + 1).next_power_of_two();
-    if let Some(key) = map.unknown().iter().min_by_key(|key| java::bucket(java::string_hash(key), capacity)) {
+    if let Some(key) = java::in_order(map.unknown(), |key| java::string_hash(key)).first() {
         return Err(map.offer_known(Error::config(format!("Unknown compression options {key}")), key));
     }
     match (chunk, ratio) {

@@ -87,6 +87,11 @@ impl Selection {
         let (fetched, aggregates) = (compiler.columns, compiler.aggregates);
         cx.failed_call = cx.failed_call.take().or(compiler.late_error);
         let evaluator = Evaluator::new(table, cx);
+        // Cassandra works out a call on constants before it reads, so it fails even if there is no row.
+        for expr in exprs.iter().filter(|expr| matches!(expr, Expr::Call(..)) && is_constant(expr)) {
+            let failure = expr.evaluate(&mut evaluator.clone().scope(None, &[])).err();
+            cx.failed_call = cx.failed_call.take().or(failure);
+        }
         Ok(Self { evaluator, exprs, columns, json_fields, fetched, is_wildcard, aggregates, first_row: None })
     }
 
@@ -195,6 +200,10 @@ impl Selector {
                 Some(format!("Aggregate functions are not supported within the GROUP BY clause, got: {name}"))
             }
             _ if !matches!(&columns[..], [only] if is_clustering(only)) => None,
+            // The real server throws a ClassCastException.
+            _ if matches!(term.kind, TermKind::Cast(..)) => {
+                Some("A cast is not supported in the GROUP BY clause".to_owned())
+            }
             _ => unordered_call(&expr).map(|call| {
                 format!("Only monotonic functions are supported in the GROUP BY clause. Got: {call} ")
             }),
@@ -216,13 +225,16 @@ impl Selector {
     }
 }
 
+fn is_constant(expr: &Expr) -> bool {
+    !expr.any(&|part| matches!(part, Expr::Column(_) | Expr::Aggregate(_)))
+}
+
 /// The signature of the first function in `expr` that does not keep the order of its argument.
 fn unordered_call(expr: &Expr) -> Option<String> {
     let Expr::Call(function, arguments) = expr else { return None };
     if function.is_monotonic() {
         return arguments.iter().find_map(unordered_call);
     }
-    let is_constant = |argument: &Expr| !argument.any(&|expr| matches!(expr, Expr::Column(_)));
     let notes: Vec<_> =
         arguments.iter().map(|argument| if is_constant(argument) { "(constant)" } else { "" }).collect();
     (!is_constant(expr)).then(|| function.signature(&notes))

@@ -123,16 +123,25 @@ impl<'a> Reader<'a> {
                 Ok(Json::Map(entries))
             }
             Some('"') => self.string(": was expecting closing quote for a string value").map(Json::Text),
+            Some('-') if self.text[self.at..].starts_with("-In") => self.word(1),
             Some('+' | '-' | '0'..='9') => self.number(),
-            Some(c) if c.is_alphabetic() => match self.take_while(|c| c.is_alphanumeric() || c == '_') {
-                "null" => Ok(Json::Null),
-                word @ ("true" | "false") => Ok(Json::Boolean(word == "true")),
-                word @ ("NaN" | "Infinity") => Err(self.malformed(&format!(
-                    "Non-standard token '{word}': enable `JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS` to allow"
-                ))),
-                word => Err(self.malformed(&format!("Unrecognized token '{word}': was expecting {VALUES}"))),
-            },
+            Some(c) if c.is_alphabetic() => self.word(0),
             _ => Err(self.unexpected(&format!("expected a valid value {VALUES}"))),
+        }
+    }
+
+    /// `sign` is the length of what comes before the letters, as in Python's `-Infinity`.
+    fn word(&mut self, sign: usize) -> Result<Json> {
+        let start = self.at;
+        self.at += sign;
+        self.take_while(|c| c.is_alphanumeric() || c == '_');
+        match &self.text[start..self.at] {
+            "null" => Ok(Json::Null),
+            word @ ("true" | "false") => Ok(Json::Boolean(word == "true")),
+            word @ ("NaN" | "Infinity" | "-Infinity") => Err(self.malformed(&format!(
+                "Non-standard token '{word}': enable `JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS` to allow"
+            ))),
+            word => Err(self.malformed(&format!("Unrecognized token '{word}': was expecting {VALUES}"))),
         }
     }
 

@@ -29,3 +29,4 @@ CREATE INDEX ON t (l, keys(m), c) USING 'sai';
 CREATE CUSTOM INDEX ON t ("W x") USING 'com.example.Mine';
 ALTER TABLE t WITH compression = {'class': 'SnappyCompressor', 'min_compress_ratio': -1};
 ALTER TABLE t WITH compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 3, 'level': 1};
+ALTER TABLE t WITH compression = {'class': 'ZstdCompressor', 'crc_check_chance': 1, 'min_compress_ratio': 1.5, 'lz4_compressor_type': 'fast'};
