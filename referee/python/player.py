@@ -100,6 +100,7 @@ class Console(cqlshmain.Shell):
         """Run one command."""
         Listener.latest = None
         self.complaints = []
+        self.decoding_errors: list[Any] = []
         self.query_out = self.stdout = io.StringIO()
         with contextlib.redirect_stdout(self.query_out):
             try:
@@ -119,6 +120,9 @@ class Console(cqlshmain.Shell):
             return {"kind": "Shell", "text": "\n".join(self.complaints)}
         if command.lower().startswith("create") and not self.await_builds():
             return {"kind": "ServerError", "text": "An index or view was never built"}
+        # cqlsh says that it could not format a value after a query, but not after a condition.
+        if not command.lower().startswith("select"):
+            self.query_out.writelines(error.message() + "\n" for error in self.decoding_errors[:1])
         return {"kind": None, "text": self.query_out.getvalue()}
 
     def await_builds(self) -> bool:

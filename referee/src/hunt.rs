@@ -13,7 +13,7 @@ use crate::script::Audience;
 use crate::{Answer, Cassandra, Command, Player, Script, Simulation};
 
 /// Each attempt replays a script on the real server, so shrinking settles for a short one.
-const MAX_SHRINK_ATTEMPTS: u32 = 40;
+const MAX_SHRINK_ATTEMPTS: u32 = 100;
 const REPEATS: usize = 24;
 
 /// The first example of one cause.
@@ -182,6 +182,10 @@ fn internal_error(command: &Command, answer: &Answer) -> Option<String> {
         Answer::Printed(text) if repeats_a_column_name(text) => "cqlsh mixes up columns of one name".into(),
         Answer::Refused { kind, message } if kind == "Shell" && command.audience() == Audience::Server => {
             format!("cqlsh fails: {}", opening(message))
+        }
+        // This is how nodetool reports a null pointer in the server.
+        Answer::Refused { message, .. } if message == "null" && command.audience() == Audience::Tool => {
+            "The server throws under nodetool".into()
         }
         Answer::Refused { kind, message } if kind == "ServerError" || kind == "ProtocolError" => {
             format!("{kind}: {}", opening(message))

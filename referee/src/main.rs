@@ -15,8 +15,8 @@ Python. A NAME selects the scripts under tests/conformance/ whose paths contain 
 
   check [NAME...]    Check that the real server still gives the recorded answers (the default)
   record [NAME...]   Write the real server's answers beside the scripts
-  fuzz               Play generated scripts on both, and shrink each kind of difference to a
-                     short script in target/referee/found/
+  fuzz [FILE...]     Play generated scripts, or else these, on both, and shrink each kind of
+                     difference to a short script in target/referee/found/
   compare FILE...    Play any scripts for one node on both, and print every difference
   generate           Print the script of one seed
   start              Start the nodes, say how long that took, and stop them
@@ -26,6 +26,7 @@ Python. A NAME selects the scripts under tests/conformance/ whose paths contain 
   --attach           Use the node of `serve` rather than start one
   --nodes N          Only the scripts for N nodes, 1 or 3
   --seed N           The first seed; each further script takes the next. By default 1
+  --lopsided         Let each generated script overdo a few things, so that rare ones meet
   --commands N       How many generated commands to compare. By default 5000
   --shrink N         Shrink only the N most frequent kinds of difference. By default 20";
 
@@ -36,11 +37,17 @@ struct Options {
     attach: bool,
     nodes: Option<usize>,
     seed: u64,
+    lopsided: bool,
     commands: usize,
     shrink: usize,
 }
 
 impl Options {
+    fn generate(&self, seed: u64) -> Script {
+        let generate = if self.lopsided { generate::lopsided_script } else { generate::script };
+        generate(seed, GENERATED_LENGTH)
+    }
+
     fn cluster(&self, nodes: usize) -> Result<Cassandra> {
         if self.attach { Cassandra::attach(self.network) } else { Cassandra::start(self.network, nodes) }
     }
@@ -87,6 +94,7 @@ fn run() -> Result<()> {
         attach: arguments.contains("--attach"),
         nodes: arguments.opt_value_from_str("--nodes")?,
         seed: arguments.opt_value_from_str("--seed")?.unwrap_or(1),
+        lopsided: arguments.contains("--lopsided"),
         commands: arguments.opt_value_from_str("--commands")?.unwrap_or(5000),
         shrink: arguments.opt_value_from_str("--shrink")?.unwrap_or(20),
     };
@@ -100,9 +108,9 @@ fn run() -> Result<()> {
         None | Some("check") => check(&options, &names),
         Some("record") => options.play(&names, recording::save),
         Some("compare") => compare(&options, &names),
-        Some("fuzz") => fuzz(&options),
+        Some("fuzz") => fuzz(&options, &names),
         Some("generate") => {
-            print!("{}", generate::script(options.seed, GENERATED_LENGTH).source());
+            print!("{}", options.generate(options.seed).source());
             Ok(())
         }
         Some("start") => options.cluster(options.nodes.unwrap_or(1)).map(drop),
@@ -123,12 +131,16 @@ fn check(options: &Options, names: &[String]) -> Result<()> {
     Ok(())
 }
 
+fn read_script(file: &str) -> Result<Script> {
+    let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    Script::parse(&name, &xshell::Shell::new()?.read_file(file)?)
+}
+
 fn compare(options: &Options, files: &[String]) -> Result<()> {
-    let (sh, mut real) = (xshell::Shell::new()?, Remembered::new(|| options.cluster(1)));
+    let mut real = Remembered::new(|| options.cluster(1));
     let (mut commands, mut different) = (0, 0);
     for file in files {
-        let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        let script = Script::parse(&name, &sh.read_file(file)?)?;
+        let script = read_script(file)?;
         let (expected, actual) = (real.play(&script)?, Simulation::default().play(&script)?);
         for difference in answer::differences(&script, &expected, &actual) {
             println!("{}: {difference}", script.place_of(difference.command));
@@ -141,13 +153,13 @@ fn compare(options: &Options, files: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn fuzz(options: &Options) -> Result<()> {
+fn fuzz(options: &Options, files: &[String]) -> Result<()> {
     let mut hunt = Hunt::new(|| options.cluster(1));
     let mut seed = options.seed;
     // If the real server fails, what was found until then is still reported.
-    let mut played = Ok(());
-    while hunt.tally.compared < options.commands {
-        played = hunt.play(&generate::script(seed, GENERATED_LENGTH));
+    let mut played = files.iter().try_for_each(|file| hunt.play(&read_script(file)?));
+    while files.is_empty() && hunt.tally.compared < options.commands {
+        played = hunt.play(&options.generate(seed));
         if played.is_err() {
             break;
         }
@@ -173,7 +185,10 @@ fn fuzz(options: &Options) -> Result<()> {
     for (bug, Finding { script, diff, count }) in &hunt.set_aside {
         println!("Set aside {count} times, first in {}: {bug}\n{diff}", script.name);
     }
-    println!("Seeds {} to {}: {}", options.seed, seed - 1, hunt.tally);
+    if files.is_empty() {
+        print!("Seeds {} to {}: ", options.seed, seed - 1);
+    }
+    println!("{}", hunt.tally);
     played?;
     ensure!(
         causes.is_empty(),

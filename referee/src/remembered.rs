@@ -27,11 +27,14 @@ impl<Start: Fn() -> Result<Cassandra>> Remembered<Start> {
         if let Some(answers) = sh.read_file(&path).ok().and_then(|text| recording::read(script, &text).ok()) {
             return Ok(answers);
         }
-        let cassandra = match &mut self.cassandra {
-            Some(cassandra) => cassandra,
-            absent => absent.insert((self.start)()?),
+        // An earlier script can break a node for good, say by a memtable that cannot be flushed.
+        let answers = match self.cassandra.as_mut().map(|cassandra| cassandra.play(script)) {
+            Some(Ok(answers)) => answers,
+            _ => {
+                self.cassandra = None;
+                self.cassandra.insert((self.start)()?).play(script)?
+            }
         };
-        let answers = cassandra.play(script)?;
         sh.write_file(path, recording::write(script, &answers))?;
         Ok(answers)
     }

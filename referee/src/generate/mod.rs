@@ -26,22 +26,31 @@ const KEYSPACE: &str =
 pub const SETUP_COMMANDS: usize = 4;
 
 pub fn script(seed: u64, length: usize) -> Script {
-    let dice = &Dice::new(seed);
+    roll(format!("seed-{seed}"), &Dice::fair(seed), length)
+}
+
+/// A script that overdoes a few things, and has more of the rare types, values, indexes and expiries.
+pub fn lopsided_script(seed: u64, length: usize) -> Script {
+    roll(format!("lopsided-{seed}"), &Dice::loaded(seed), length)
+}
+
+fn roll(name: String, dice: &Dice, length: usize) -> Script {
     let mut table = Table::random(dice);
     let mut texts =
         vec![KEYSPACE.to_owned(), "USE ks;".to_owned(), types::USER_TYPE.to_owned(), table.create(dice)];
     if dice.percent(25) {
         texts.push(format!("PAGING {}", dice.range(1, 5)));
     }
+    texts.extend((0..dice.lean(0, 2)).map(|_| table.change(dice)));
     while texts.len() < length {
         texts.extend(step(dice, &mut table));
     }
     texts.truncate(length);
-    Script { name: format!("seed-{seed}"), commands: texts.into_iter().map(Command::new).collect() }
+    Script { name, commands: texts.into_iter().map(Command::new).collect() }
 }
 
 fn step(dice: &Dice, table: &mut Table) -> Vec<String> {
-    let text = match dice.range(0, 999) {
+    let text = match dice.range(0, dice.lean(999, 1299)) {
         0..340 => write::any(dice, table) + ";",
         340..380 => write::batch(dice, table),
         380..840 => select::any(dice, table),
@@ -52,6 +61,8 @@ fn step(dice: &Dice, table: &mut Table) -> Vec<String> {
         971..977 => "nodetool compact ks".to_owned(),
         // No sum of these lands on the second in which a TTL ends.
         977..985 => format!("sim wait {}", dice.pick(&["100s", "300s", "1h"])),
+        1000..1015 => "sim wait 300s".to_owned(),
+        1015.. => select::any(dice, table),
         985..997 => misspell(
             dice,
             &if dice.percent(50) { select::any(dice, table) } else { write::any(dice, table) + ";" },
@@ -81,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_seed_gives_one_script_which_can_be_saved_and_read_back() {
-        for seed in 0..20 {
+        for (seed, script) in (0..40).zip([script, lopsided_script].into_iter().cycle()) {
             let source = script(seed, 200).source();
             assert_eq!(source, script(seed, 200).source());
             assert_ne!(source, script(seed + 1, 200).source());

@@ -121,8 +121,8 @@ impl Table {
     }
 
     pub fn change(&mut self, dice: &Dice) -> String {
-        match dice.range(0, 19) {
-            0..7 => self.create_index(dice),
+        match dice.range(0, dice.lean(19, 24)) {
+            0..7 | 23.. => self.create_index(dice),
             7 => format!("DROP INDEX {}t_{}_idx;", dice.pick(&["", "IF EXISTS "]), self.column(dice).name),
             8..11 => self.create_view(dice),
             11 | 12 => self.add_column(dice),
@@ -130,7 +130,7 @@ impl Table {
             14 | 15 => format!("ALTER TABLE t WITH {};", options(dice)),
             16 => format!("ALTER TABLE t RENAME {} TO {};", self.column(dice).name, self.column(dice).name),
             17 => other_table(dice),
-            18 => {
+            18 | 20..23 => {
                 let changes =
                     ["ALTER TYPE pair ADD z boolean;", "ALTER TYPE pair ADD x int;", "DROP TABLE u;"];
                 dice.pick(&changes).into()

@@ -34,7 +34,7 @@ pub fn any(dice: &Dice, table: &Table) -> String {
         || if dice.slips() { dice.pick(&["0", "-1", "1.5"]).into() } else { dice.range(1, 4).to_string() };
     text += &dice.maybe(10, || format!(" PER PARTITION LIMIT {}", limit()));
     text += &dice.maybe(20, || format!(" LIMIT {}", limit()));
-    text + &dice.maybe(if filters { 70 } else { 8 }, || " ALLOW FILTERING".into()) + ";"
+    text + &dice.maybe(if filters { dice.lean(70, 95) } else { 8 }, || " ALLOW FILTERING".into()) + ";"
 }
 
 fn prefix<'a>(dice: &Dice, columns: &'a [Column]) -> &'a [Column] {

@@ -71,23 +71,31 @@ impl Type {
     pub const COUNTER: Self = Self::Native("counter");
 
     pub fn native(dice: &Dice) -> Self {
-        Self::Native(dice.pick(if dice.percent(40) { &NATIVES[..2] } else { NATIVES }).0)
+        Self::Native(dice.pick(if dice.percent(dice.lean(40, 10)) { &NATIVES[..2] } else { NATIVES }).0)
     }
 
     /// A type for a key or an element: it has an order, and is one cell.
     pub fn ordered(dice: &Dice) -> Self {
-        let candidate = match dice.range(0, 19) {
-            0 => Self::Frozen(Box::new(Self::composite(dice))),
+        Self::ordered_to_depth(dice, dice.lean(u32::MAX, 1))
+    }
+
+    fn ordered_to_depth(dice: &Dice, depth: u32) -> Self {
+        let candidate = match dice.range(0, dice.lean(19, 5)) {
+            0 if depth > 0 => Self::Frozen(Box::new(Self::composite_of(dice, depth - 1))),
             1 => Self::Tuple(vec![Self::native(dice), Self::native(dice)]),
             _ => Self::native(dice),
         };
-        if candidate.to_string().contains("duration") { Self::ordered(dice) } else { candidate }
+        if candidate.to_string().contains("duration") {
+            Self::ordered_to_depth(dice, depth)
+        } else {
+            candidate
+        }
     }
 
     pub fn any(dice: &Dice) -> Self {
-        match dice.range(0, 19) {
+        match dice.range(0, dice.lean(19, 24)) {
             0..7 => Self::composite(dice),
-            7 => Self::Frozen(Box::new(Self::composite(dice))),
+            7 | 20.. => Self::Frozen(Box::new(Self::composite(dice))),
             8 => Self::Tuple(vec![Self::native(dice), Self::ordered(dice)]),
             9 if dice.percent(50) => Self::Vector(dice.range(1, 3)),
             _ => Self::native(dice),
@@ -95,8 +103,12 @@ impl Type {
     }
 
     fn composite(dice: &Dice) -> Self {
-        let element = || Box::new(Self::ordered(dice));
-        match dice.range(0, 6) {
+        Self::composite_of(dice, dice.lean(u32::MAX, 1))
+    }
+
+    fn composite_of(dice: &Dice, depth: u32) -> Self {
+        let element = || Box::new(Self::ordered_to_depth(dice, depth));
+        match dice.range(0, dice.lean(6, 8)) {
             0 | 1 => Self::List(element()),
             2 | 3 => Self::Set(element()),
             4 | 5 => Self::Map(element(), element()),
@@ -151,7 +163,7 @@ impl Type {
             return Self::any(dice).literal_or_null(dice);
         }
         let literal = self.literal(dice);
-        match (dice.range(0, 59), self) {
+        match (dice.range(0, dice.lean(59, 19)), self) {
             (0, Self::Native(name)) => format!("({name}) {literal}"),
             (1, Self::Native(name)) => format!("blob_as_{name}({name}_as_blob({literal}))"),
             (2 | 3, _) if self.is_number() => format!("{literal} {} {}", operator(dice), self.literal(dice)),

@@ -55,7 +55,7 @@ fn insert(dice: &Dice, table: &Table) -> String {
     format!(
         "INSERT INTO t {row}{}{}",
         dice.maybe(8, || " IF NOT EXISTS".into()),
-        dice.maybe(20, || using(dice, true))
+        dice.maybe(dice.lean(20, 40), || using(dice, true))
     )
 }
 
