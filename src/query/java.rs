@@ -1,4 +1,20 @@
-//! The order of Java's small hash tables, which decides what Cassandra meets first and how it lists things.
+//! Where Java shows through: its idea of equal values, and the order of its small hash tables, which decides
+//! what Cassandra meets first and how it lists things.
+
+use crate::types::CqlType;
+
+/// How `CONTAINS` looks into a frozen collection: 1.5 is not 1.50, and tuples go by their bytes.
+pub fn equals(ty: &CqlType, a: &[u8], b: &[u8]) -> bool {
+    match ty {
+        CqlType::Decimal | CqlType::Tuple(_) | CqlType::User { .. } => a == b,
+        _ if ty.is_collection() => {
+            let mut pairs = ty.parts(a).flatten().zip(ty.parts(b).flatten()).enumerate();
+            ty.compare(a, b).is_eq()
+                && pairs.all(|(index, (a, b))| ty.part_type(index).is_some_and(|ty| equals(ty, a, b)))
+        }
+        _ => ty.compare(a, b).is_eq(),
+    }
+}
 
 fn hash(start: u32, units: &mut dyn Iterator<Item = u32>) -> u32 {
     units.fold(start, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit))

@@ -16,6 +16,7 @@ mod order;
 mod pack;
 mod parse;
 mod print;
+mod python_order;
 mod sample;
 mod temporal;
 pub mod timeuuid;

@@ -212,6 +212,7 @@ fn check_target(
             .hint("Rows are already found by their partition key, faster than by any index."));
         }
         Simple | Values | Keys | Entries if is_frozen => {
+            let part = if written == Simple && column.descending { "" } else { part };
             let error = Error::invalid(format!(
                 "Cannot create {part}() index on frozen column {name}. Frozen collections are immutable and must be \
                  fully indexed by using the 'full({quoted})' modifier"

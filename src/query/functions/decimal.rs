@@ -178,9 +178,20 @@ pub fn log(value: &BigDecimal, base_ten: bool) -> Result<BigDecimal> {
     let fixed = FixedPoint::for_argument(value)?;
     let (tens, ln_ten) = (magnitude(value) - 1, fixed.ln_ten());
     let ln = fixed.ln(&unscaled(value, fixed.scale - tens)?) + &ln_ten * tens;
-    if ln == &ln_ten * tens && (base_ten || tens == 0) {
-        // The exact answers. Cassandra's zero has an odd scale when it comes from a division.
-        return Ok(BigDecimal::new(tens.into(), if base_ten && tens == 0 { -fixed.digits - 1 } else { 0 }));
+    if ln.is_zero() {
+        // Cassandra's zero has an odd scale when it comes from a division.
+        return Ok(BigDecimal::new(ln, if base_ten { -fixed.digits - 1 } else { 0 }));
+    }
+    if base_ten && ln == &ln_ten * tens {
+        // It divides two rounded logarithms, so only some powers of ten come out without trailing zeros.
+        let rounded = |ln: &BigInt| {
+            round_to_digits(BigDecimal::new(ln.clone(), fixed.scale), fixed.digits + 2, Rounding::HalfEven)
+        };
+        let (dividend, divisor, whole) = (rounded(&ln)?, rounded(&ln_ten)?, BigDecimal::from(tens));
+        if dividend == &divisor * &whole {
+            let kept = (scale(&dividend) - scale(&divisor)).max(scale(&whole.normalized()));
+            return rescale(&whole, kept, Rounding::Down);
+        }
     }
     fixed.result(if base_ten { ln * &fixed.one / ln_ten } else { ln }, 0)
 }

@@ -81,6 +81,12 @@ fn qualified_part(name: &TypeName, keyspace: &str, frozen: bool) -> String {
         TypeKind::List(element) => format!("list<{}>", inner(element)),
         TypeKind::Set(element) => format!("set<{}>", inner(element)),
         TypeKind::Map(key, value) => format!("map<{}, {}>", inner(key), inner(value)),
+        TypeKind::Tuple(parts) => {
+            return format!(
+                "tuple<{}>",
+                join(&mut parts.iter().map(|part| qualified_part(part, keyspace, true)))
+            );
+        }
         _ => return name.to_string(),
     };
     if frozen { format!("frozen<{plain}>") } else { plain }

@@ -7,7 +7,7 @@ use crate::Bytes;
 use crate::data::{Cell, Deletion, Life, Row};
 use crate::error::{Error, Result};
 use crate::protocol::{Span, plural};
-use crate::query::operand::{Operand, Part, members};
+use crate::query::operand::{Part, members};
 use crate::query::{Context, functions, term};
 use crate::schema::{Column, ColumnId, ColumnKind, Table};
 use crate::types::{CqlType, number, timeuuid};
@@ -213,12 +213,12 @@ pub fn edit_lists(
                 }
             }
             ListAction::Discard(packed) => {
-                let ty = Operand::new(column, Part::Value).ty();
+                // It goes by bytes: 1.5 does not remove 1.50.
                 let mut unwanted: Vec<&[u8]> =
                     packed.iter().flat_map(|packed| members(&column.ty, packed, Part::Value)).collect();
-                unwanted.sort_by(|a, b| ty.compare(a, b));
+                unwanted.sort_unstable();
                 for element in &list.cells {
-                    if unwanted.binary_search_by(|own| ty.compare(own, &element.value)).is_ok() {
+                    if unwanted.binary_search(&&*element.value).is_ok() {
                         put(element, None);
                     }
                 }

@@ -131,7 +131,13 @@ impl ColumnCondition {
                 }
                 (Some(found), Some(wanted), Some(part)) => {
                     let element = Operand::new(&self.column, part).ty();
-                    members(ty, found, part).any(|own| element.compare(own, wanted).is_eq())
+                    members(ty, found, part).any(|own| {
+                        if is_unpacked {
+                            element.compare(own, wanted).is_eq()
+                        } else {
+                            java::equals(element, own, wanted)
+                        }
+                    })
                 }
                 (Some(found), Some(wanted), None) => satisfies(operator, self.compare(ty, found, wanted)),
                 (None, None, _) => operator == Operator::Equal,
@@ -198,6 +204,7 @@ impl ColumnCondition {
 /// What goes between the brackets of `column[…]`.
 fn element_key(column: &Column) -> Result<Part> {
     let kind = match column.ty {
+        _ if column.descending => "non-collection",
         CqlType::List { .. } => return Ok(Part::Index),
         CqlType::Map { .. } => return Ok(Part::Key),
         CqlType::Set { .. } => "set",

@@ -18,7 +18,7 @@ pub struct ReadThenWrite {
     pub reads: Vec<(Rc<ReadCommand>, PartitionKey)>,
     /// Read and write under Paxos.
     pub conditional: bool,
-    /// What the conditions ask. It is answered from the first read.
+    /// What the conditions ask. Its read is then the only one.
     question: Option<Rc<Question>>,
     writes: Rc<[Write]>,
     logged: bool,
@@ -30,7 +30,7 @@ impl ReadThenWrite {
     fn new(writes: Vec<Write>, question: Option<Question>, logged: bool, cx: &Context) -> Self {
         let now = cx.now.seconds();
         let mut reads: Vec<_> = question.iter().map(|question| question.read(now)).collect();
-        for write in writes.iter().filter(|write| write.reads_first()) {
+        for write in writes.iter().filter(|write| question.is_none() && write.reads_first()) {
             let rows = RowSelection::Names(write.clusterings().to_vec());
             let command = Rc::new(ReadCommand { rows, ..ReadCommand::all(write.table.clone(), now) });
             reads.extend(write.keys.iter().map(|key| (command.clone(), key.clone())));
@@ -52,8 +52,9 @@ impl ReadThenWrite {
         let mut live = live.iter();
         let mut collector = Collector::default();
         let mut answer = None;
-        if let Some(question) = &self.question {
-            let (applies, result) = question.answer(live.next())?;
+        let seen = self.question.as_ref().map(|question| question.seen(live.next()));
+        if let Some((question, seen)) = self.question.as_ref().zip(seen.as_ref()) {
+            let (applies, result) = question.answer(seen)?;
             answer = Some(result);
             if !applies {
                 return Ok((collector.finish(false), answer));
@@ -61,8 +62,8 @@ impl ReadThenWrite {
         }
         for write in self.writes.iter() {
             let (write, reads_first) = (write.clone(), write.reads_first());
-            write
-                .emit(&mut || if reads_first { live.next() } else { None }, &mut |own| collector.add(own))?;
+            let mut stored = || if reads_first { seen.as_ref().or_else(|| live.next()) } else { None };
+            write.emit(&mut stored, &mut |own| collector.add(own))?;
         }
         self.refusal.clone().map_or(Ok(()), Err)?;
         if self.conditional {

@@ -147,19 +147,24 @@ impl Question {
         (Rc::new(command), self.key.clone())
     }
 
-    /// Whether all the conditions hold of the live partition that was read, and the table that says so.
-    pub fn answer(&self, stored: Option<&Partition>) -> Result<(bool, ResultSet)> {
+    /// What Cassandra has of the live partition that was read. An edit of a list sees no more than this.
+    pub fn seen(&self, stored: Option<&Partition>) -> Partition {
         let mut seen = Partition::new(self.key.clone());
         if let Some(stored) = stored {
             let visible = |row: &Rc<Row>| self.fetched.visible(row).map(Rc::new);
             seen.static_row = stored.static_row.as_ref().and_then(visible);
             seen.rows = stored.rows.iter().filter_map(visible).take(self.on_rows.len().max(1)).collect();
         }
+        seen
+    }
+
+    /// Whether all the conditions hold, and the table that says so.
+    pub fn answer(&self, seen: &Partition) -> Result<(bool, ResultSet)> {
         let statics = self.on_statics.iter().map(|condition| (seen.static_row.as_ref(), condition));
         let rows = self.on_rows.iter().map(|(row, condition)| (seen.row(row, &self.table), condition));
         for (row, condition) in statics.chain(rows) {
             if !holds(condition, row.map(Rc::as_ref))? {
-                return Ok((false, self.result(false, &seen)));
+                return Ok((false, self.result(false, seen)));
             }
         }
         Ok((true, self.result(true, &Partition::new(self.key.clone()))))

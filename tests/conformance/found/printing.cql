@@ -1,6 +1,13 @@
 -- Found by the generator: how cqlsh prints what Python makes of a value.
 CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
 USE ks;
+
+-- Sets of sets are ordered by inclusion, and a NaN hides the elements after it from that test.
+CREATE TABLE nested_floats (k int PRIMARY KEY, s set<frozen<set<float>>>);
+INSERT INTO nested_floats (k, s) VALUES (1, {{}, {2}, {1.5}, {-0.1}, {-0.1, 2}, {NaN, -0.1, 1.5}});
+INSERT INTO nested_floats (k, s) VALUES (2, {{NaN}, {NaN, 1}, {1}, {1, 2}});
+SELECT * FROM nested_floats;
+
 CREATE TYPE pair (x int, y text);
 CREATE TABLE t (k int, c timeuuid, at timestamp, ip inet, v text, ps frozen<set<frozen<pair>>>, PRIMARY KEY (k, c));
 INSERT INTO t (k, c, v, ps) VALUES (1, 50554d6e-29bb-11e5-b345-feff819cdc9f, 'a', {{x: 3, y: 'a'}, {x: 3}, {x: 1, y: ''}});

@@ -82,3 +82,14 @@ SELECT b FROM keyed WHERE k = 2;
 -- In a batch with a condition, USING TIMESTAMP does not even order the statements.
 BEGIN BATCH UPDATE lists USING TIMESTAMP 11 SET l = [1] + l WHERE k = 2; INSERT INTO lists (k, l) VALUES (2, [2]) IF NOT EXISTS; APPLY BATCH;
 SELECT * FROM lists;
+
+-- A batch with conditions reads only the rows that have one, so a list in any other row seems null.
+CREATE TABLE queues (k int, c int, s int STATIC, l list<int>, PRIMARY KEY (k, c));
+INSERT INTO queues (k, c, l) VALUES (1, 1, [1, 2]);
+INSERT INTO queues (k, c, l) VALUES (1, 2, [1, 2]);
+BEGIN BATCH INSERT INTO queues (k, c) VALUES (1, 3) IF NOT EXISTS; UPDATE queues SET l[0] = 3 WHERE k = 1 AND c = 2; APPLY BATCH;
+BEGIN BATCH INSERT INTO queues (k, c) VALUES (1, 3) IF NOT EXISTS; UPDATE queues SET l = l - [1] WHERE k = 1 AND c = 2; APPLY BATCH;
+UPDATE queues SET l[0] = 4 WHERE k = 1 AND c = 1 IF s = null;
+UPDATE queues SET l[0] = 4 WHERE k = 1 AND c = 2 IF s = null;
+UPDATE queues SET l[1] = 5 WHERE k = 1 AND c = 2 IF EXISTS;
+SELECT * FROM queues;
