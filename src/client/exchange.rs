@@ -3,6 +3,7 @@
 use super::retry::Decision;
 use super::{Driver, Remarks};
 use crate::cluster::{Answer, Cost, Cursor, Failure, Operation, Page, Request, Response, Ticket, World};
+use crate::data::IndexFault;
 use crate::error::Result;
 use crate::protocol::{ClusterEvent, Consistency, NodeId};
 use crate::query::{ResultBuilder, ResultSet, SelectPlan, Source};
@@ -91,13 +92,22 @@ impl Exchange {
     ) -> Result<bool> {
         self.pages += 1;
         remarks.warnings.append(&mut page.cost.warnings);
-        if page.cost.index_missed && !self.cost.index_missed {
-            remarks.notes.push(
-                "Rows are missing here, as in Cassandra 5.0.9. An index that is added beside another \
-                 storage-attached one misnumbers the rows of a file with expired rows or deleted static \
-                 values. nodetool compact puts it right."
-                    .to_owned(),
-            );
+        if let Some(fault) = page.cost.index_fault.filter(|_| self.cost.index_fault.is_none()) {
+            let why = match fault {
+                IndexFault::Misnumbered => {
+                    "An index that is added beside another storage-attached one misnumbers the rows of a \
+                     file with expired rows or deleted static values. nodetool compact puts it right."
+                }
+                IndexFault::SkippedStatic => {
+                    "A legacy index on a static column finds nothing when the query names a partition and \
+                     skips its first rows, as a second page does. A storage-attached index has no such fault."
+                }
+                IndexFault::DeadEntry => {
+                    "A legacy index on a key column forgets a row when the TTL of its INSERT ends, even if \
+                     other cells live on, and ignores a write older than one it has forgotten."
+                }
+            };
+            remarks.notes.push(format!("Rows are missing here, as in Cassandra 5.0.9. {why}"));
         }
         self.cost.add(page.cost);
         let Some(mut builder) = self.builder.take() else { return Ok(true) };

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Failure;
-use crate::data::{Clustering, Mutation, Partition, ReadCommand};
+use crate::data::{Clustering, IndexFault, Mutation, Partition, ReadCommand};
 use crate::protocol::Consistency;
 use crate::query::{ReadThenWrite, ResultSet, WriteKind, WritePlan};
 use crate::ring::{KeyRange, PartitionKey, Replicas, RingPosition};
@@ -140,8 +140,8 @@ pub struct Cost {
     /// Writes sent to replicas that were out of date.
     pub repairs: u64,
     pub warnings: Vec<String>,
-    /// Whether a replica's index failed to lead to a row that matches.
-    pub index_missed: bool,
+    /// Why a replica's index failed to lead to a row that matches.
+    pub index_fault: Option<IndexFault>,
 }
 
 impl Cost {
@@ -155,6 +155,6 @@ impl Cost {
         self.tombstones += other.tombstones;
         self.repairs += other.repairs;
         self.warnings.extend(other.warnings);
-        self.index_missed |= other.index_missed;
+        self.index_fault = self.index_fault.or(other.index_fault);
     }
 }

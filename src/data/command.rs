@@ -1,12 +1,14 @@
 //! What a coordinator asks a replica to read, and the answer.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::{Clustering, Digest, Partition, Row, Search, Slice};
+use crate::Bytes;
 use crate::protocol::Seconds;
 use crate::ring::{KeyRange, PartitionKey};
-use crate::schema::{ColumnId, Table};
+use crate::schema::{ColumnId, Index, Table};
 
 /// The part of a read that is the same for every partition and page.
 #[derive(Clone)]
@@ -16,6 +18,8 @@ pub struct ReadCommand {
     pub reversed: bool,
     /// The columns queried, or all. Other columns come back too, but may be out of date.
     pub columns: Option<Vec<ColumnId>>,
+    /// For those of which only some elements are queried.
+    pub stretches: Vec<Stretch>,
     pub filter: Option<Rc<dyn RowFilter>>,
     /// For a read of a range of keys, finds the rows worth filtering.
     pub search: Option<Rc<Search>>,
@@ -40,11 +44,28 @@ impl ReadCommand {
             rows,
             reversed: false,
             columns: None,
+            stretches: Vec::new(),
             filter: None,
             search: None,
             per_partition_limit: None,
             now,
         }
+    }
+}
+
+/// The elements of a set or map from one key to another, both included.
+#[derive(Clone)]
+pub struct Stretch {
+    pub column: ColumnId,
+    pub from: Option<Bytes>,
+    pub to: Option<Bytes>,
+}
+
+impl Stretch {
+    pub fn covers(&self, path: &[u8], table: &Table) -> bool {
+        let order = |end: &Bytes| table.column_by_id(self.column).map(|own| own.ty.compare_paths(path, end));
+        self.from.as_ref().and_then(order).is_none_or(Ordering::is_ge)
+            && self.to.as_ref().and_then(order).is_none_or(Ordering::is_le)
     }
 }
 
@@ -80,6 +101,16 @@ pub trait RowFilter {
     /// What only a replica tests, of a static row that still has its tombstones.
     fn admits(&self, _: &PartitionKey, _stored_statics: Option<&Row>) -> bool {
         true
+    }
+
+    /// The index that is searched.
+    fn index(&self) -> Option<&Index> {
+        None
+    }
+
+    /// Whether a row, be it dead, has the key that a legacy index is asked for.
+    fn is_searched_for(&self, _: &PartitionKey, _: &Row) -> bool {
+        false
     }
 
     /// Whether the storage-attached indexes all lead to a row. Given the name of one, the callback lists
@@ -134,8 +165,16 @@ pub struct ReadResponse {
     pub cached_rows: u32,
     /// Cassandra's warning, if it read more tombstones than `tombstone_warn_threshold`.
     pub tombstone_warning: Option<String>,
-    /// Whether a row matched, but was left out because an index had misnumbered it.
-    pub index_missed: bool,
+    /// Why a row that matched was left out.
+    pub index_fault: Option<IndexFault>,
+}
+
+/// How one of Cassandra's indexes fails to lead to a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IndexFault {
+    Misnumbered,
+    DeadEntry,
+    SkippedStatic,
 }
 
 impl ReadResponse {

@@ -17,7 +17,9 @@ mod row;
 mod search;
 
 pub use cell::{Cell, Deletion, Life, Marker};
-pub use command::{FiledRow, Keys, ReadCommand, ReadResponse, ReadWindow, RowFilter, RowSelection};
+pub use command::{
+    FiledRow, IndexFault, Keys, ReadCommand, ReadResponse, ReadWindow, RowFilter, RowSelection, Stretch,
+};
 pub use digest::Digest;
 pub use partition::{Mutation, Partition};
 pub use range::{Bound, RangeTombstone, Slice, add_range, range_covering};

@@ -4,16 +4,16 @@ use std::cmp::Ordering;
 use std::net::Ipv4Addr;
 use std::rc::Rc;
 
-use super::analyzer;
 use super::operand::{Operand, Part, is_slice, map_value, members, satisfies};
 use super::selection::{Source, column_value};
+use super::{analyzer, java};
 use crate::Bytes;
 use crate::cql::ast::Operator;
 use crate::cql::quote_name;
 use crate::data::{FiledRow, Row, RowFilter};
 use crate::ring::PartitionKey;
 use crate::schema::{Column, Index, IndexKind, IndexTarget, Predicate, SaiOptions, Table};
-use crate::types::CqlType;
+use crate::types::{CqlType, number};
 
 pub struct Filter {
     pub table: Rc<Table>,
@@ -63,6 +63,18 @@ impl RowFilter for Filter {
         self.on_stored_statics.iter().all(|predicate| holds(predicate, &self.table, &source, Tester::Filter))
     }
 
+    fn index(&self) -> Option<&Index> {
+        self.index.as_ref()
+    }
+
+    fn is_searched_for(&self, key: &PartitionKey, row: &Row) -> bool {
+        let key_parts = &self.table.split_key(&key.bytes);
+        let source = Source { key, key_parts, static_row: None, row: Some(row) };
+        let mut searched =
+            self.predicates.iter().filter(|predicate| self.tester(predicate) == Tester::Legacy);
+        searched.all(|predicate| holds(predicate, &self.table, &source, Tester::Legacy))
+    }
+
     fn is_found(&self, filed: &dyn Fn(&str) -> Vec<FiledRow>) -> bool {
         let leads_there = |predicate, FiledRow { key, row, is_static }: &FiledRow| {
             let (static_row, row) = if *is_static { (Some(&**row), None) } else { (None, Some(&**row)) };
@@ -109,6 +121,9 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
     let order = |ty: &CqlType, own: &[u8], wanted: &[u8]| match ty {
         _ if tester == Tester::Legacy => own.cmp(wanted),
         CqlType::Varint if is_searched => by_length(own).cmp(&by_length(wanted)),
+        CqlType::Float | CqlType::Double if is_searched => {
+            number::floating(own).total_cmp(&number::floating(wanted))
+        }
         CqlType::Inet if by_sai => as_ipv6(own).cmp(&as_ipv6(wanted)),
         _ if by_sai && !ty.is_native() && !is_slice(predicate.operator) => own.cmp(wanted),
         _ => ty.compare(own, wanted),
@@ -118,8 +133,11 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
             found.iter().zip(wanted).map(|((column, own), wanted)| order(&column.ty, own, wanted));
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     };
-    // It orders long numbers in its own way, and a row must pass by both orders.
-    if by_sai && column.ty == CqlType::Varint && !holds(predicate, table, source, Tester::Filter) {
+    // It has its own order of long numbers, and of a NaN with a minus sign. A row must pass by both orders.
+    if by_sai
+        && matches!(column.ty, CqlType::Varint | CqlType::Float | CqlType::Double)
+        && !holds(predicate, table, source, Tester::Filter)
+    {
         return false;
     }
     // It leaves out an empty value of a type that has none, such as `int`.
@@ -130,7 +148,11 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
         let ty = Operand::new(column, part).ty();
         match analyzer_of(column, target, table).filter(|_| by_sai) {
             Some(options) if ty.is_string() => analyzer::same_term(own, wanted, options),
-            Some(_) if *ty == CqlType::Varint || target == IndexTarget::Entries => own == wanted,
+            Some(_) if *ty == CqlType::Varint => own == wanted,
+            _ if target == IndexTarget::Values && tester == Tester::Filter && !column.ty.is_multi_cell() => {
+                java::equals(ty, own, wanted)
+            }
+            _ if by_sai && target == IndexTarget::Entries => own == wanted,
             _ => order(ty, own, wanted).is_eq(),
         }
     };
@@ -143,6 +165,12 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
         (Operator::Contains, [wanted]) => contains(Part::Value, IndexTarget::Values, wanted),
         (Operator::ContainsKey, [wanted]) => contains(Part::Key, IndexTarget::Keys, wanted),
         (Operator::Equal, [wanted]) => same(Part::Whole, IndexTarget::Simple, value, wanted),
+        // An index holds a key and its value as one term of bytes.
+        (Operator::Equal, [key, _])
+            if tester != Tester::Filter && members(&column.ty, value, Part::Key).all(|own| *own != **key) =>
+        {
+            false
+        }
         (Operator::Equal, [key, wanted]) => map_value(Operand::whole(column), value, key)
             .is_some_and(|own| same(Part::Value, IndexTarget::Entries, own, wanted)),
         (operator, wanted) => satisfies(operator, compare(wanted)),

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::chunks::Gap;
 use super::memtable::Merged;
 use super::sstable::{Census, Packed};
-use crate::data::{Bound, Deletion, Partition, Row, Slice};
+use crate::data::{Bound, Clustering, Deletion, Marker, Partition, Row, Slice};
 use crate::protocol::storage::Source;
 use crate::ring::PartitionKey;
 use crate::schema::Table;
@@ -157,16 +157,7 @@ impl<'a> Pieces<'a> {
     pub fn raw_rows<'b>(&self, slice: &Slice, reversed: bool, table: &'b Table) -> MergedRows<'a, 'b> {
         let runs =
             self.fragments.iter().map(|(_, fragment)| fragment.rows(slice, reversed, table).peekable());
-        MergedRows {
-            runs: runs.collect(),
-            reversed,
-            table,
-            trim: None,
-            turns: smallvec![0; self.fragments.len()],
-            turn: 1,
-            first_spelling: false,
-            stamps_lost: 0,
-        }
+        MergedRows { runs: runs.collect(), reversed, table, trim: None, spell: None, stamps_lost: 0 }
     }
 
     pub fn merged(&self, slice: &Slice, table: &Table) -> Partition {
@@ -191,20 +182,17 @@ fn without_dropped_columns(mut row: Rc<Row>, table: &Table) -> Option<Rc<Row>> {
     (!row.is_empty()).then_some(row)
 }
 
-/// Applied to each piece's version of a row before the merge, with the number of that piece.
-type Trim<'a> = &'a dyn Fn(usize, Rc<Row>) -> Rc<Row>;
+/// Applied to each piece's version of a row before the merge, with the number of that piece and the marker
+/// that will win.
+type Trim<'a> = &'a dyn Fn(usize, Rc<Row>, Option<Marker>) -> Rc<Row>;
 
 pub struct MergedRows<'a, 'b> {
     runs: SmallVec<[std::iter::Peekable<Rows<'a>>; 4]>,
     reversed: bool,
     table: &'b Table,
     pub trim: Option<Trim<'b>>,
-    /// The turn at which each piece last gave a row. Where pieces spell one clustering differently, as 1.0
-    /// and 1.00, Cassandra's merge keeps that of the piece that has waited longest; of equals, the last.
-    pub turns: SmallVec<[u64; 4]>,
-    turn: u64,
-    /// The first piece's spelling is kept instead, as when pieces are merged one at a time.
-    pub first_spelling: bool,
+    /// Asked when pieces spell one clustering differently. Without it, the first piece's spelling is kept.
+    pub spell: Option<&'b dyn Fn(&Clustering) -> Clustering>,
     /// How many cells, markers and tombstones have lost a merge so far.
     pub stamps_lost: usize,
 }
@@ -213,30 +201,34 @@ impl Iterator for MergedRows<'_, '_> {
     type Item = Rc<Row>;
 
     fn next(&mut self) -> Option<Rc<Row>> {
-        let trim = |piece, row| match self.trim {
-            Some(trim) => trim(piece, row),
+        let trim = |piece, row, marker| match self.trim {
+            Some(trim) => trim(piece, row, marker),
             None => row,
         };
         if let [only] = self.runs.as_mut_slice() {
-            return only.next().map(|row| trim(0, row));
+            return only.next().map(|row| {
+                let marker = row.marker;
+                trim(0, row, marker)
+            });
         }
         let order = |a: &Row, b: &Row| self.table.compare_clustering(&a.clustering, &b.clustering);
         let waiting = self.runs.iter_mut().enumerate().filter_map(|(run, rows)| Some((run, rows.peek()?)));
         let (first, _) =
             waiting.min_by(|(_, a), (_, b)| if self.reversed { order(b, a) } else { order(a, b) })?;
-        let mut row = trim(first, self.runs[first].next()?);
-        self.turn += 1;
-        let mut earliest = std::mem::replace(&mut self.turns[first], self.turn);
+        let row = self.runs[first].next()?;
+        let others = self.runs[first + 1..].iter_mut().filter(|_| self.trim.is_some());
+        let versions = others.filter_map(|rows| rows.peek().filter(|other| order(other, &row).is_eq()));
+        let marker = versions.fold(row.marker, |marker, other| Marker::newer(marker, other.marker));
+        let mut row = trim(first, row, marker);
         for (piece, rows) in self.runs.iter_mut().enumerate().skip(first + 1) {
-            if let Some(other) = rows.next_if(|other| order(other, &row).is_eq()).map(|row| trim(piece, row))
+            if let Some(other) =
+                rows.next_if(|other| order(other, &row).is_eq()).map(|row| trim(piece, row, marker))
             {
                 let stamps = row.stamps().count() + other.stamps().count();
                 Row::absorb(&mut row, &other, self.table);
-                let since = std::mem::replace(&mut self.turns[piece], self.turn);
-                if since <= earliest && !self.first_spelling && row.clustering != other.clustering {
-                    Rc::make_mut(&mut row).clustering.clone_from(&other.clustering);
+                if let Some(spell) = self.spell.filter(|_| row.clustering != other.clustering) {
+                    Rc::make_mut(&mut row).clustering = spell(&other.clustering);
                 }
-                earliest = earliest.min(since);
                 self.stamps_lost += stamps - row.stamps().count();
             }
         }
@@ -244,17 +236,20 @@ impl Iterator for MergedRows<'_, '_> {
     }
 }
 
-/// Walks several runs at once, and gives the pieces of each partition in token order.
+/// Walks several runs at once, and gives the pieces of each partition in token order. They come in the
+/// order of Cassandra's [queue](super::spelling), which decides a row's spelling.
 pub struct Walk<'a> {
     runs: Vec<(Source, Run<'a>, Option<Fragment<'a>>)>,
-    next_keys: BinaryHeap<Reverse<(PartitionKey, usize)>>,
+    /// Each key with the turn at which it was fetched, and its run.
+    next_keys: BinaryHeap<(Reverse<PartitionKey>, u64, usize)>,
+    turn: u64,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(runs: Vec<(Source, Run<'a>)>) -> Self {
         let runs: Vec<_> = runs.into_iter().map(|(source, run)| (source, run, None)).collect();
-        let mut walk = Self { next_keys: BinaryHeap::with_capacity(runs.len()), runs };
-        (0..walk.runs.len()).for_each(|run| walk.advance(run));
+        let mut walk = Self { next_keys: BinaryHeap::with_capacity(runs.len()), runs, turn: 0 };
+        (0..walk.runs.len()).rev().for_each(|run| walk.advance(run));
         walk
     }
 
@@ -262,7 +257,13 @@ impl<'a> Walk<'a> {
         let (_, run, waiting) = &mut self.runs[number];
         if let Some((key, fragment)) = run.next() {
             *waiting = Some(fragment);
-            self.next_keys.push(Reverse((key, number)));
+            self.turn += 1;
+            self.next_keys.push((Reverse(key), self.turn, number));
+        } else if (2..5).contains(&self.next_keys.len()) {
+            let mut queue = std::mem::take(&mut self.next_keys).into_vec();
+            self.turn += 1;
+            queue.iter_mut().min().into_iter().for_each(|(_, turn, _)| *turn = self.turn);
+            self.next_keys.extend(queue);
         }
     }
 }
@@ -271,16 +272,16 @@ impl<'a> Iterator for Walk<'a> {
     type Item = Pieces<'a>;
 
     fn next(&mut self) -> Option<Pieces<'a>> {
-        let Reverse((key, mut number)) = self.next_keys.pop()?;
-        let mut pieces = Pieces::new(key);
-        loop {
+        let (Reverse(key), _, first) = self.next_keys.pop()?;
+        let (mut pieces, mut numbers) = (Pieces::new(key), SmallVec::<[usize; 8]>::from_elem(first, 1));
+        while self.next_keys.peek().is_some_and(|(Reverse(key), ..)| *key == pieces.key) {
+            numbers.push(self.next_keys.pop()?.2);
+        }
+        for &number in &numbers {
             let (source, _, waiting) = &mut self.runs[number];
             pieces.fragments.push((*source, waiting.take()?));
-            self.advance(number);
-            if self.next_keys.peek().is_none_or(|Reverse((key, _))| *key != pieces.key) {
-                return Some(pieces);
-            }
-            number = self.next_keys.pop()?.0.1;
         }
+        numbers.iter().rev().for_each(|&number| self.advance(number));
+        Some(pieces)
     }
 }

@@ -25,6 +25,7 @@ impl Store {
                     || known.options != table.options
                     || known.indexes != table.indexes;
                 self.tables[place].build_indexes(table, cx.now.seconds());
+                self.tables[place].build_key_indexes(table, cx.now.seconds());
                 if is_redefined {
                     self.flush_now(place, FlushReason::SchemaChange, cx);
                 }
@@ -70,6 +71,7 @@ impl Store {
         store.flushing.clear();
         store.compactor.abandon();
         store.forget_cached_values();
+        store.empty_key_indexes();
         let ids: Vec<_> = store.files_by_generation().iter().map(|file| file.id).collect();
         let released = self.release(place, &ids);
         self.log.discard(table.id, u64::MAX);
@@ -92,6 +94,7 @@ impl Store {
     ) {
         if !files.is_empty() {
             self.tables[place].forget_cached_values();
+            files.iter().for_each(|file| self.tables[place].index_keys_of(file.id, cx.now.seconds()));
             self.after_arrival(place, &files, cx);
             cx.emit(|| StorageEvent::Added { table: self.tables[place].table.table_name(), files, imported });
         }
@@ -110,6 +113,10 @@ impl Store {
             self.tables.iter().map(|store| store.flushing.len() + usize::from(store.compactor.is_running()));
         let tasks_abandoned = tasks.sum::<usize>() as u32;
         let writes_lost = self.log.lose_unsynced(cx.now);
+        if writes_lost > 0 {
+            // The entries of a lost write must not outlive it.
+            self.tables.iter_mut().for_each(super::TableStore::empty_key_indexes);
+        }
         cx.emit(|| StorageEvent::Crashed {
             writes_lost,
             writes_logged: self.log.entry_count(),

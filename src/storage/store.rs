@@ -8,6 +8,7 @@ use super::disk::Disk;
 use super::explain::chip;
 use super::fragment::{Fragment, Walk, surviving};
 use super::snapshot::Folder;
+use super::spelling::Speller;
 use super::table::TableStore;
 use super::{Context, Job};
 use crate::data::{Digest, Mutation, Partition, Row, RowSelection, Slice, counter};
@@ -80,6 +81,9 @@ impl Store {
         if store.memtable.is_empty() {
             store.schedule_periodic_flush(cx);
         }
+        if !store.key_indexes.is_empty() {
+            store.index_keys(partition, cx.now.seconds());
+        }
         let merged = store.memtable.put(mutation, size, &store.table);
         let row_cache_evicted = store.row_cache.evict(&partition.key);
         store.metrics.writes += 1;
@@ -145,12 +149,18 @@ impl Store {
     }
 
     pub fn peek_rows(&self, table: &Rc<Table>, key: &PartitionKey, rows: &RowSelection) -> Option<Partition> {
-        let pieces = self.table(table.id)?.pieces(key);
+        let store = self.table(table.id)?;
+        let pieces = store.pieces(key);
         let slices = rows.slices();
         let head = pieces.head(&Slice::around(&slices), table);
+        let one_by_one = matches!(rows, RowSelection::Names(_))
+            && !table.columns.iter().any(|column| column.ty.is_multi_cell());
+        let promise = |source| store.covered_by(source);
+        let speller = Speller::new(&pieces, &slices, false, table, &promise);
+        let spell = |row: &_| speller.spell(row);
         let merged = slices.iter().flat_map(|slice| {
             let mut rows = pieces.raw_rows(slice, false, table);
-            rows.first_spelling = !table.columns.iter().any(|column| column.ty.is_multi_cell());
+            rows.spell = if one_by_one { None } else { Some(&spell) };
             rows
         });
         let rows = merged.filter_map(|row| surviving(row, &head, table)).collect();

@@ -9,10 +9,13 @@ use super::compaction::Compactor;
 use super::disk::{Disk, Link};
 use super::fragment::{Pieces, Run, Walk};
 use super::histogram::Histogram;
+use super::key_index::KeyIndex;
 use super::memtable::Memtable;
 use super::misfiled::Numbering;
 use super::read::Trace;
 use super::sstable::{KeyHash, SsTable};
+use super::{scan_order, spelling};
+use crate::data::Slice;
 use crate::protocol::Timestamp;
 use crate::protocol::storage::{FileBrief, FileId, Source};
 use crate::ring::{KeyRange, PartitionKey};
@@ -27,6 +30,7 @@ pub struct TableStore {
     pub(super) flushing: Vec<Flush>,
     /// In the order that a read tries them: by their greatest timestamp, newest first.
     pub files: Vec<LiveFile>,
+    pub(super) key_indexes: Vec<Rc<KeyIndex>>,
     pub compactor: Compactor,
     pub row_cache: RowCache,
     pub(super) counter_cache: CounterCache,
@@ -105,8 +109,10 @@ impl HitRate {
 
 impl TableStore {
     pub fn new(table: Rc<Table>) -> Self {
+        let key_indexes = KeyIndex::all_of(&table).map(Rc::new).collect();
         Self {
             table,
+            key_indexes,
             memtable: Memtable::default(),
             memtable_id: TaskId::default(),
             flushing: Vec::new(),
@@ -162,6 +168,12 @@ impl TableStore {
 
     pub fn file(&self, id: FileId) -> Option<&LiveFile> {
         self.files.iter().find(|file| file.id == id)
+    }
+
+    /// From the first row of any partition of a file to the last.
+    pub(super) fn covered_by(&self, source: Source) -> Option<Slice> {
+        let Source::File(id) = source else { return None };
+        self.file(id)?.sstable.stats.covered.clone()
     }
 
     /// Oldest first.
@@ -234,7 +246,11 @@ impl TableStore {
     pub fn runs<'a>(&'a self, range: &KeyRange) -> impl Iterator<Item = (Source, Run<'a>)> {
         let memtables =
             self.memtables().map(|(source, memtable)| (source, Box::new(memtable.range(range)) as Run));
-        memtables.chain(self.files.iter().map(|file| file.run(range)))
+        let mut files: Vec<_> = self.files.iter().collect();
+        if self.table.clustering().iter().any(|column| spelling::may_vary(&column.ty)) {
+            scan_order::arrange(std::mem::take(&mut files), range, &mut files);
+        }
+        memtables.chain(files.into_iter().map(|file| file.run(range)))
     }
 
     pub fn walk(&self, range: &KeyRange) -> Walk<'_> {

@@ -154,7 +154,7 @@ impl Read {
             sstables: response.sstables_read.into(),
             tombstones: response.tombstones.into(),
             repairs: 0,
-            index_missed: response.index_missed,
+            index_fault: response.index_fault,
             warnings: response
                 .tombstone_warning
                 .take()

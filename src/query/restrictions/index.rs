@@ -1,7 +1,6 @@
 //! Which restrictions a secondary index can answer.
 
 use super::{Member, Restriction, Restrictions, Test};
-use crate::data::{RowSelection, Slice};
 use crate::schema::{Column, Index, IndexKind, IndexTarget};
 use crate::types::CqlType;
 
@@ -18,16 +17,6 @@ impl<'t> Restrictions<'t> {
 
     fn is_on_static(&self, index: &Index) -> bool {
         self.table.statics().iter().any(|column| column.id == index.column)
-    }
-
-    /// A legacy index files a static value before the first row of its partition. Within one partition
-    /// Cassandra looks only among the rows asked for, and so can miss it.
-    pub fn index_misses(&self, rows: &RowSelection) -> bool {
-        let from_the_start =
-            |slices: &[Slice]| slices.first().is_some_and(|first| first.start.prefix.is_empty());
-        !self.is_key_range
-            && self.index().is_some_and(|index| index.kind == IndexKind::Legacy && self.is_on_static(index))
-            && !matches!(rows, RowSelection::Slices(slices) if from_the_start(slices))
     }
 
     /// A search uses one legacy index, or all the storage-attached indexes together.
@@ -61,7 +50,7 @@ fn answers(index: &Index, column: &Column, test: &Test) -> bool {
     let is_sai = index.kind != IndexKind::Legacy;
     let is_vector = is_sai && matches!(column.ty, CqlType::Vector { .. });
     match test {
-        Test::Equal(_) => !is_vector && matches!(index.target, IndexTarget::Simple | IndexTarget::Full),
+        Test::Equal(_) => matches!(index.target, IndexTarget::Simple | IndexTarget::Full),
         Test::In(_) => false,
         Test::Slice(_) => is_sai && has_ranges(&column.ty),
         Test::Contains(members) => members.iter().any(|member| index.target == target_for(member)),

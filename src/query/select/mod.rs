@@ -29,9 +29,6 @@ use crate::ring::{PartitionKey, Partitioner};
 use crate::schema::{Column, ColumnKind, IndexKind, Predicate, Table};
 use crate::types::{CqlType, number};
 
-const MISSED: &str = "In Cassandra 5.0, a legacy index on a static column finds nothing when the query also \
-    names a partition and skips its first rows. A storage-attached index has no such fault.";
-
 pub fn plan(select: &Select, cx: &mut Context) -> Result<Plan> {
     let table = cx.table(&select.table)?;
     let plan = Prepared::new(select, table, cx)?.bind(cx)?;
@@ -85,7 +82,7 @@ impl<'a> Prepared<'a> {
         cx.check_calls()?;
         let predicates = self.clause.predicates()?;
         let nearest = self.vector.take().map(|vector| Nearest::new(vector, self.table)).transpose()?;
-        let (source, mut rows) = self.extent(cx.partitioner)?;
+        let (source, rows) = self.extent(cx.partitioner)?;
 
         let mut consistency = cx.consistency;
         let sort = if let Some(nearest) = nearest {
@@ -101,10 +98,6 @@ impl<'a> Prepared<'a> {
             grouping::warn(&self.clause, cx);
         }
 
-        if self.clause.index_misses(&rows) {
-            rows = RowSelection::Names(Vec::new());
-            cx.notes.push(MISSED.to_owned());
-        }
         let rows_needed = if select.distinct { Some(1) } else { per_partition_limit.filter(|_| !groups) };
         let second_look = self.second_look(&predicates, cx);
         let command = Rc::new(self.command(rows, predicates, rows_needed, cx));
@@ -182,6 +175,9 @@ impl<'a> Prepared<'a> {
             let ordered = self.orderings.iter().map(|(column, _)| &column.id);
             self.selection.fetched().iter().chain(filtered).chain(ordered).copied().collect()
         });
+        let is_filtered = |id| predicates.iter().any(|predicate| predicate.columns.contains(&id));
+        let stretches =
+            self.selection.stretches().iter().filter(|own| !is_filtered(own.column)).cloned().collect();
         let needs_marker = views::has_strict_liveness(&table, cx.schema);
         let search = self.clause.index().filter(|_| self.clause.is_key_range);
         let search = search.and_then(|index| search::choose(index, &predicates, &table)).map(Rc::new);
@@ -196,6 +192,7 @@ impl<'a> Prepared<'a> {
             rows,
             reversed: self.reversed,
             columns,
+            stretches,
             filter,
             search,
             per_partition_limit,

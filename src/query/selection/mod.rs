@@ -14,7 +14,7 @@ use super::functions::{Accumulator, Action, Environment};
 use super::term::{Compiler, Expr, Scope};
 use super::{Context, ResultColumn};
 use crate::cql::ast::{Select, Term, TermKind};
-use crate::data::Row;
+use crate::data::{Row, Stretch};
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
 use crate::ring::{PartitionKey, Partitioner};
@@ -33,6 +33,7 @@ pub struct Selection {
     /// For `SELECT JSON`, the columns that are folded into the one that the result has.
     json_fields: Option<Vec<ResultColumn>>,
     fetched: Vec<ColumnId>,
+    stretches: Vec<Stretch>,
     is_wildcard: bool,
     aggregates: Vec<(Accumulator, Expr)>,
     /// Columns outside an aggregate show the first row of their group.
@@ -84,7 +85,7 @@ impl Selection {
         let json_column = || vec![ResultColumn { name: "[json]".to_owned(), ty: CqlType::Text }];
         let json_fields = select.json.then(|| std::mem::replace(&mut columns, json_column()));
         json_fields.iter().flatten().try_for_each(|field| field.ty.check_json_size())?;
-        let (fetched, aggregates) = (compiler.columns, compiler.aggregates);
+        let (fetched, stretches, aggregates) = (compiler.columns, compiler.stretches, compiler.aggregates);
         cx.failed_call = cx.failed_call.take().or(compiler.late_error);
         let evaluator = Evaluator::new(table, cx);
         // Cassandra works out a call on constants before it reads, so it fails even if there is no row.
@@ -92,7 +93,17 @@ impl Selection {
             let failure = expr.evaluate(&mut evaluator.clone().scope(None, &[])).err();
             cx.failed_call = cx.failed_call.take().or(failure);
         }
-        Ok(Self { evaluator, exprs, columns, json_fields, fetched, is_wildcard, aggregates, first_row: None })
+        Ok(Self {
+            evaluator,
+            exprs,
+            columns,
+            json_fields,
+            fetched,
+            stretches,
+            is_wildcard,
+            aggregates,
+            first_row: None,
+        })
     }
 
     pub fn columns(&self) -> &[ResultColumn] {
@@ -106,6 +117,11 @@ impl Selection {
     /// The table's columns that it reads.
     pub fn fetched(&self) -> &[ColumnId] {
         &self.fetched
+    }
+
+    /// What it reads of those with many cells.
+    pub fn stretches(&self) -> &[Stretch] {
+        &self.stretches
     }
 
     pub fn is_aggregate(&self) -> bool {

@@ -10,12 +10,13 @@ use super::text::{Text, qualified};
 use super::{Expr, Receiver, advice, literal};
 use crate::Bytes;
 use crate::cql::ast::{Term, TermKind, TypeName};
+use crate::data::Stretch;
 use crate::error::{Error, Result};
 use crate::protocol::Timestamp;
 use crate::query::functions::{self, Accumulator, Action, Aggregate};
 use crate::query::{Context, lookup};
 use crate::ring::Partitioner;
-use crate::schema::{ColumnId, Schema, Table};
+use crate::schema::{Column, ColumnId, Schema, Table};
 use crate::types::CqlType;
 
 pub struct Compiler<'a> {
@@ -31,6 +32,8 @@ pub struct Compiler<'a> {
     pub aggregates: Vec<(Accumulator, Expr)>,
     /// The columns met so far.
     pub columns: Vec<ColumnId>,
+    /// What is wanted of those that are sets or maps, once for each time that they were met.
+    pub stretches: Vec<Stretch>,
     /// A mistake that Cassandra notices only when it starts to run the statement.
     pub late_error: Option<Error>,
 }
@@ -46,6 +49,7 @@ impl<'a> Compiler<'a> {
             resolutions: RefCell::default(),
             aggregates: Vec::new(),
             columns: Vec::new(),
+            stretches: Vec::new(),
             late_error: None,
         }
     }
@@ -128,7 +132,12 @@ impl<'a> Compiler<'a> {
                 self.call(term, receiver)
             }
             TermKind::Column(name) => {
-                let id = lookup::column(self.table, name)?.id;
+                let Column { id, ref ty, .. } = *lookup::column(self.table, name)?;
+                self.stretches.extend(ty.is_multi_cell().then_some(Stretch {
+                    column: id,
+                    from: None,
+                    to: None,
+                }));
                 self.columns.extend((!self.columns.contains(&id)).then_some(id));
                 Ok(Expr::Column(self.table.columns.iter().take_while(|column| column.id != id).count()))
             }

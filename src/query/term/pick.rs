@@ -60,6 +60,7 @@ impl Compiler<'_> {
             resolutions: Default::default(),
             aggregates: Vec::new(),
             columns: Vec::new(),
+            stretches: Vec::new(),
             late_error: None,
             ..*self
         };
@@ -85,6 +86,16 @@ impl Compiler<'_> {
             let error =
                 Error::invalid(format!("Invalid null value for {what} selection on {}", self.text(of)));
             self.late_error.get_or_insert(error.hint(NULL_ELEMENT).at(term.span));
+        }
+        if let (Expr::Column(_), Some(stretch)) =
+            (&whole, self.stretches.last_mut().filter(|_| ty.is_multi_cell()))
+        {
+            let constant = |key: &Expr| if let Expr::Value(value) = key { value.clone() } else { None };
+            (stretch.from, stretch.to) = match &pick {
+                Pick::Element(key) => (constant(key), constant(key)),
+                Pick::Slice(from, to) => (from.as_ref().and_then(constant), to.as_ref().and_then(constant)),
+                Pick::Field(_) => (None, None),
+            };
         }
         Ok(Expr::Pick(Box::new(whole), ty, Box::new(pick)))
     }

@@ -12,6 +12,7 @@ use crate::schema::Table;
 use crate::storage::explain::{self, Page};
 use crate::storage::fragment::{Pieces, Walk, surviving};
 use crate::storage::purge::{Judge, purge_head, purge_row};
+use crate::storage::spelling::Speller;
 use crate::storage::sstable::SsTable;
 use crate::storage::{Context, TableStore};
 
@@ -65,7 +66,9 @@ pub fn merge(
     for pieces in samples.into_iter().flatten().take(SAMPLES) {
         chosen.insert(chosen.partition_point(|earlier| earlier.key < pieces.key), pieces);
     }
-    let samples = chosen.into_iter().map(|pieces| {
+    let samples = chosen.into_iter().map(|mut pieces| {
+        let from = |id: &_| pieces.fragments.iter().find(|(source, _)| *source == Source::File(*id)).copied();
+        pieces.fragments = plan.inputs.iter().filter_map(from).collect();
         let ignore_grace = plan.ignores_grace(&pieces.key);
         let copy = explain::Copy { node, store, pieces, inputs: Some(&plan.inputs), ignore_grace };
         explain::partition(&[copy], &Page::first(ROWS_PER_SAMPLE), cx.now.seconds(), cx.partitioner)
@@ -105,7 +108,10 @@ fn merge_partition(
         lost = pieces.fragments.iter().map(own_stamps).sum::<usize>().saturating_sub(kept.stamps().count());
         kept = purge_head(&kept, now, &mut purges);
     }
+    let speller = Speller::new(pieces, std::slice::from_ref(&all), false, table, &|_| None);
+    let spell = |row: &_| speller.spell(row);
     let mut rows = pieces.raw_rows(&all, false, table);
+    rows.spell = Some(&spell);
     let mut survivors = rows.by_ref().filter_map(|row| {
         let stamps = row.stamps().count();
         let mut row = surviving(row, &head, table);

@@ -178,6 +178,9 @@ impl Store {
         let create = |(sstable, level)| store.create_file(sstable, level, &mut self.disk, cx.now);
         let outputs: Vec<_> = outputs.into_iter().map(create).collect();
         store.set_repaired_at(&outputs, repaired_at);
+        if plan.reason != CompactionReason::Major {
+            store.compact_key_indexes(cx.now.seconds());
+        }
         store.note_stuck_tombstones(plan.reason, &outputs, cx.now);
         (record.finished, record.bytes_out) = (cx.now, outputs.iter().map(|file| file.bytes).sum());
         store.history.compacted_bytes += record.bytes_out;

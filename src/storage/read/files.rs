@@ -24,7 +24,7 @@ pub fn choose<'a>(
         return pieces;
     }
     let hash = KeyHash::of(&key.bytes);
-    let may_stop_early = may_stop_early(command);
+    let may_stop_early = may_stop_early(command, matches!(command.rows, RowSelection::Names(_)));
     let mut deletion = pieces.fragments.iter().filter_map(|(_, fragment)| fragment.deletion()).max();
     let mut stopped = None;
     for file in &store.files {
@@ -84,9 +84,9 @@ fn queried<'a>(command: &'a ReadCommand, columns: &'a [Column]) -> impl Iterator
 
 /// Only named rows can be known to be complete, and never a counter or a collection, any older
 /// file of which may add something.
-pub fn may_stop_early(command: &ReadCommand) -> bool {
+pub fn may_stop_early(command: &ReadCommand, names_rows: bool) -> bool {
     let table = &command.table;
-    (matches!(command.rows, RowSelection::Names(_)) || table.clustering().is_empty())
+    (names_rows || table.clustering().is_empty())
         && !table.is_counter()
         && !queried(command, &table.columns).any(|column| column.ty.is_multi_cell())
 }

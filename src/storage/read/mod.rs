@@ -1,5 +1,6 @@
 //! The read path: find the pieces of each partition, merge them, and count the tombstones passed.
 
+mod faults;
 mod files;
 mod reader;
 mod search;
@@ -20,7 +21,7 @@ use crate::error::Result;
 use crate::protocol::storage::{FileId, FileRead, FileVerdict, ReadReport, Source, StorageEvent};
 use crate::protocol::{NodeId, Seconds};
 use crate::ring::{KeyRange, PartitionKey, Partitioner, RingPosition};
-use crate::schema::Caching;
+use crate::schema::{Caching, Index};
 use reader::Reader;
 
 const MOST_FILES_REPORTED: usize = 48;
@@ -57,13 +58,20 @@ impl Store {
         let Some(place) = self.open(&command.table) else { return Ok(ReadResponse::default()) };
         let store = &self.tables[place];
         let mut reader = Reader::new(command, window, cx.settings.tombstone_failure_threshold);
-        if command.filter.is_some() {
+        if let Some(filter) = &command.filter {
             reader.misfiled = store.misfiled();
+            let named = |index: &Index| store.key_indexes.iter().find(|own| own.name == index.name);
+            reader.key_index = filter.index().and_then(named).cloned();
         }
         let mut trace = Trace::default();
         let mut to_cache = None;
         match &window.keys {
-            Keys::One(key) => to_cache = store.read_partition(key, &mut reader, &mut trace, cx),
+            Keys::One(key) => {
+                to_cache = store.read_partition(key, &mut reader, &mut trace, cx);
+                if command.filter.is_some() {
+                    reader.lose_rows_past_static_entry(key);
+                }
+            }
             Keys::Range(range) => store.read_range(range, &mut reader, &mut trace),
         }
         (trace.live_rows, trace.tombstones) = (reader.response.live_rows, reader.response.tombstones);
@@ -73,6 +81,9 @@ impl Store {
             let others: u64 =
                 self.tables.iter().map(|store| store.row_cache.bytes).sum::<u64>() - store.row_cache.bytes;
             self.tables[place].row_cache.insert(rows, cx.settings.row_cache_size.0.saturating_sub(others));
+        }
+        if let Some(name) = reader.key_index.take().map(|index| index.name.clone()) {
+            self.tables[place].delete_entries(&name, &reader.stale, command.now);
         }
         self.record(place, trace, cx);
         let (store, node, now, partitioner) =
@@ -145,10 +156,11 @@ impl TableStore {
             reader.response.cached_rows = hit.partition.rows.len() as u32;
             let mut pieces = Pieces::new(key.clone());
             pieces.fragments.push((Source::Memtable, Fragment::Whole(&hit.partition)));
-            reader.read(&pieces, &slices);
+            reader.read(&pieces, &slices, &|_| None);
             return None;
         }
-        reader.read(&files::choose(self, key, reader.command, &slices, trace), &slices);
+        let pieces = files::choose(self, key, reader.command, &slices, trace);
+        reader.read(&pieces, &slices, &|source| self.covered_by(source));
         let fills = uses_cache
             && cached.is_none()
             && (cached_rows == Caching::ALL_ROWS || reader.starts_at_head(&slices));
@@ -176,8 +188,7 @@ impl TableStore {
             range.start = range.start.max(RingPosition::BeforeKey(key.clone()));
         }
         for file in &self.files {
-            let misses =
-                range.end.precedes(file.sstable.first_key()) || !range.start.precedes(&file.sstable.last_key);
+            let misses = !file.sstable.reaches(&range);
             trace.files.push((
                 file.id,
                 if misses { FileVerdict::OutsideKeyRange } else { FileVerdict::Scanned },
@@ -189,8 +200,9 @@ impl TableStore {
             return self.search(search, &range, reader, trace);
         }
         for pieces in self.walk(&range) {
-            trace.memtable_hit |= !matches!(pieces.fragments[0].0, Source::File(_));
-            reader.read(&pieces, &reader.slices_for(&pieces.key));
+            trace.memtable_hit |=
+                pieces.fragments.iter().any(|(source, _)| !matches!(source, Source::File(_)));
+            reader.read(&pieces, &reader.slices_for(&pieces.key), &|_| None);
             if reader.is_done() {
                 break;
             }

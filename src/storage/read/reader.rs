@@ -5,15 +5,17 @@ use std::rc::Rc;
 
 use super::files::may_stop_early;
 use crate::data::{
-    Bound, Clustering, Deletion, Keys, Partition, RangeTombstone, ReadCommand, ReadResponse, ReadWindow, Row,
-    RowSelection, Slice,
+    Bound, Clustering, Deletion, Keys, Marker, Partition, RangeTombstone, ReadCommand, ReadResponse,
+    ReadWindow, Row, RowSelection, Slice,
 };
 use crate::protocol::Seconds;
 use crate::ring::PartitionKey;
 use crate::storage::cache::CachedRows;
 use crate::storage::fragment::{Fragment, Pieces, surviving};
+use crate::storage::key_index::KeyIndex;
 use crate::storage::misfiled::Misfiled;
 use crate::storage::purge::{gc_before, purge_head, purge_row};
+use crate::storage::spelling::{Promise, Speller};
 
 const FIRST_STRIDE: usize = 4;
 
@@ -36,9 +38,13 @@ pub struct Reader<'a> {
     /// The partition and row last read.
     pub reached: Option<(PartitionKey, Option<Rc<Row>>)>,
     pub misfiled: Misfiled,
+    /// The index that is searched, if it is a legacy one on a key column.
+    pub key_index: Option<Rc<KeyIndex>>,
+    /// The dead rows that it has led to.
+    pub stale: Vec<(PartitionKey, Clustering)>,
     slices: Cow<'a, [Slice]>,
     /// Live rows that match the filter.
-    matched: u32,
+    pub(super) matched: u32,
     failure_threshold: u32,
     gc_before: Seconds,
 }
@@ -51,6 +57,8 @@ impl<'a> Reader<'a> {
             response: ReadResponse::default(),
             reached: None,
             misfiled: Misfiled::default(),
+            key_index: None,
+            stale: Vec::new(),
             slices: command.rows.slices(),
             matched: 0,
             failure_threshold,
@@ -104,8 +112,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds one partition to the response.
-    pub fn read(&mut self, pieces: &Pieces, slices: &[Slice]) {
+    pub fn read(&mut self, pieces: &Pieces, slices: &[Slice], promise: Promise) {
         let (table, now) = (&*self.command.table, self.command.now);
+        let speller = Speller::new(pieces, slices, self.command.reversed, table, promise);
         let head = pieces.head(&Slice::around(&[]), table);
         let partition = purge_head(&head, now, &mut self.is_stale());
         partition.static_row.iter().for_each(|row| self.count(row));
@@ -125,9 +134,9 @@ impl<'a> Reader<'a> {
         for number in 0..slices.len() {
             let slice = &slices[if self.command.reversed { slices.len() - 1 - number } else { number }];
             if has_ranges {
-                self.read_in_strides(pieces, slice, &mut pass);
+                self.read_in_strides(pieces, slice, &speller, &mut pass);
             } else {
-                self.read_rows(pieces, &head, slice, &mut pass);
+                self.read_rows(pieces, &head, slice, &speller, &mut pass);
             }
             if pass.cut_short {
                 break;
@@ -159,7 +168,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Fetches range tombstones only a little way ahead of the rows, since the read may stop early.
-    fn read_in_strides(&mut self, pieces: &Pieces, slice: &Slice, pass: &mut Pass) {
+    fn read_in_strides(&mut self, pieces: &Pieces, slice: &Slice, speller: &Speller, pass: &mut Pass) {
         let (table, now) = (&*self.command.table, self.command.now);
         let (mut rest, mut stride) = (Some(slice.clone()), FIRST_STRIDE);
         while let Some(mut stretch) = rest.take().filter(|_| !pass.cut_short) {
@@ -170,31 +179,44 @@ impl<'a> Reader<'a> {
             }
             let head = Partition { static_row: None, ..pieces.head(&stretch, table) };
             pass.partition.absorb_head(&purge_head(&head, now, &mut self.is_stale()), table);
-            self.read_rows(pieces, &head, &stretch, pass);
+            self.read_rows(pieces, &head, &stretch, speller, pass);
             stride *= 2;
         }
     }
 
-    fn read_rows(&mut self, pieces: &Pieces, head: &Partition, slice: &Slice, pass: &mut Pass) {
+    fn read_rows(
+        &mut self,
+        pieces: &Pieces,
+        head: &Partition,
+        slice: &Slice,
+        speller: &Speller,
+        pass: &mut Pass,
+    ) {
         let (command, window) = (self.command, self.window);
         // Replicas that must be reconciled cannot each know which rows come first.
         let own_limit = command.per_partition_limit.filter(|_| !window.keep_unmatched).unwrap_or(u32::MAX);
-        let trim = |piece: usize, row| {
-            without_unqueried(row, matches!(pieces.fragments[piece].1, Fragment::Disk(_)), command)
+        let trim = |piece: usize, row, winner| {
+            without_unqueried(row, winner, matches!(pieces.fragments[piece].1, Fragment::Disk(_)), command)
         };
+        let spell = |row: &_| speller.spell(row);
         let mut rows = pieces.raw_rows(slice, command.reversed, &command.table);
-        rows.trim = Some(&trim);
-        let is_file = || pieces.fragments.iter().map(|(_, fragment)| matches!(fragment, Fragment::Disk(_)));
-        let seeks_in_files = matches!(window.keys, Keys::One(_)) && is_file().any(|is_file| is_file);
+        rows.trim = command.columns.as_ref().map(|_| &trim as _);
+        let index = command.filter.as_ref().and_then(|filter| filter.index());
+        let names_rows = matches!(command.rows, RowSelection::Names(_))
+            || index.is_some_and(|index| !self.is_on_static(index));
+        let seeks_in_files = (matches!(window.keys, Keys::One(_)) || index.is_some())
+            && pieces.fragments.iter().any(|(_, fragment)| matches!(fragment, Fragment::Disk(_)));
         // Such a read takes the files one by one, newest first, and skips cells again once it has merged them.
-        let one_by_one = seeks_in_files && may_stop_early(command);
-        rows.first_spelling = one_by_one;
-        if seeks_in_files && matches!(command.rows, RowSelection::Slices(_)) {
-            // A file is opened only when the merge reaches it, and that counts as a turn.
-            rows.turns = is_file().map(u64::from).collect();
-        }
-        let rows = rows.map(|row| if one_by_one { without_unqueried(row, false, command) } else { row });
+        let one_by_one = seeks_in_files && may_stop_early(command, names_rows);
+        rows.spell = if one_by_one { None } else { Some(&spell) };
+        let rows = rows.map(|row| {
+            let marker = row.marker.filter(|_| one_by_one);
+            without_unqueried(row, marker, false, command)
+        });
         for row in rows.filter_map(|row| surviving(row, head, &command.table)) {
+            if self.key_index.is_some() && self.is_forgotten(&head.key, &row, pass.statics.as_deref()) {
+                continue;
+            }
             let Some(row) = purge_row(row, command.now, &mut self.is_stale()) else { continue };
             self.count(&row);
             let is_live = row.is_live(command.now);
@@ -231,22 +253,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn matches(&self, key: &PartitionKey, statics: Option<&Row>, row: Option<&Rc<Row>>) -> bool {
+    pub(super) fn matches(&self, key: &PartitionKey, statics: Option<&Row>, row: Option<&Rc<Row>>) -> bool {
         self.command.filter.as_ref().is_none_or(|filter| {
             filter.matches(key, statics, row.and_then(|row| row.clone().live(self.command.now)).as_deref())
         })
-    }
-
-    /// False for a row that a search should find, but which an index has misnumbered.
-    fn is_found(&mut self, pieces: &Pieces, statics: Option<&Row>, row: Option<&Rc<Row>>) -> bool {
-        let Some(filter) = self.command.filter.as_ref().filter(|_| !self.misfiled.is_empty()) else {
-            return true;
-        };
-        let table = &self.command.table;
-        let is_missed = self.matches(&pieces.key, statics, row)
-            && !filter.is_found(&|index| self.misfiled.leading_to(row.map(Rc::as_ref), index, pieces, table));
-        self.response.index_missed |= is_missed && (row.is_some() || statics.is_some());
-        !is_missed
     }
 
     /// Cassandra counts each dead cell. A dead row counts only if it has none.
@@ -279,16 +289,28 @@ impl<'a> Reader<'a> {
 }
 
 /// Cassandra skips a cell that is not queried if the same file has a newer row marker, trusting the
-/// marker to say that the row exists. It shows only once the marker has expired: the row then
-/// vanishes from queries that leave that column out. A collection is skipped only in a memtable.
-fn without_unqueried(mut row: Rc<Row>, on_disk: bool, command: &ReadCommand) -> Rc<Row> {
-    if let Some(marker) = row.marker.filter(|marker| !marker.life.is_live(command.now))
+/// marker to say that the row exists. It shows only once the newest marker has expired: the row then
+/// vanishes from queries that leave that column out. A collection is skipped only in a memtable,
+/// unless some of its elements are queried.
+fn without_unqueried(
+    mut row: Rc<Row>,
+    winner: Option<Marker>,
+    on_disk: bool,
+    command: &ReadCommand,
+) -> Rc<Row> {
+    if let Some(marker) =
+        row.marker.filter(|_| winner.is_some_and(|winner| !winner.life.is_live(command.now)))
         && let Some(columns) = command.queried()
     {
         Rc::make_mut(&mut row).cells.retain(|cell| {
+            let mut stretches = command.stretches.iter().filter(|own| own.column == cell.column).peekable();
             cell.timestamp >= marker.timestamp
-                || on_disk && cell.path.is_some()
-                || columns.contains(&cell.column)
+                || match &cell.path {
+                    Some(path) if stretches.peek().is_some() => {
+                        stretches.any(|stretch| stretch.covers(path, &command.table))
+                    }
+                    path => on_disk && path.is_some() || columns.contains(&cell.column),
+                }
         });
     }
     row

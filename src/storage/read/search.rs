@@ -38,6 +38,7 @@ impl TableStore {
             sources.push(boxed(hits.map(|(number, rows)| (sstable.key(number), rows))));
             *verdict = FileVerdict::NotListed;
         }
+        let promise = |source| self.covered_by(source);
         while !reader.is_done()
             && let Some((key, listed)) = next_partition(&mut sources, table)
         {
@@ -50,12 +51,12 @@ impl TableStore {
             }
             let asked = reader.slices_for(&key);
             let Some(mut rows) = listed else {
-                reader.read(&pieces, &asked);
+                reader.read(&pieces, &asked, &promise);
                 continue;
             };
             rows.retain(|row| asked.iter().any(|slice| slice.contains(row, table)));
             if !rows.is_empty() {
-                reader.read(&pieces, &rows.into_iter().map(Slice::of).collect::<Vec<_>>());
+                reader.read(&pieces, &rows.into_iter().map(Slice::of).collect::<Vec<_>>(), &promise);
             }
         }
     }

@@ -93,6 +93,10 @@ impl SsTable {
         self.data_bytes() + offsets + self.summary_bytes() + self.bloom.bit_count() / 8
     }
 
+    pub fn reaches(&self, range: &KeyRange) -> bool {
+        !range.end.precedes(self.first_key()) && range.start.precedes(&self.last_key)
+    }
+
     pub fn spans(&self, key: &PartitionKey) -> bool {
         self.first_key() <= key && *key <= self.last_key
     }

@@ -74,3 +74,26 @@ ALTER TABLE kept WITH default_time_to_live = 0;
 sstabledump ks.kept
 CREATE MATERIALIZED VIEW second AS SELECT * FROM kept WHERE k IS NOT NULL PRIMARY KEY (k);
 sstabledump ks.kept
+
+-- Under an expired marker, the elements that a query leaves out do not keep the row alive.
+CREATE TABLE picked (k int PRIMARY KEY, s set<int>);
+UPDATE picked SET s = s + {5} WHERE k = 1;
+INSERT INTO picked (k) VALUES (1) USING TTL 150;
+sim wait 300s
+SELECT s FROM picked;
+SELECT s[..3] FROM picked;
+SELECT s[4..] FROM picked;
+nodetool flush ks picked
+SELECT s[3] FROM picked;
+SELECT s[3], s[5] FROM picked;
+SELECT s[3], s FROM picked;
+SELECT s[3] FROM picked WHERE s CONTAINS 5 ALLOW FILTERING;
+
+-- The marker that hides a cell need not be the one that has expired.
+UPDATE picked SET s = s + {5} WHERE k = 2;
+INSERT INTO picked (k) VALUES (2);
+nodetool flush ks picked
+INSERT INTO picked (k) VALUES (2) USING TTL 150;
+sim wait 300s
+SELECT k, s[5] FROM picked;
+SELECT k, s[3] FROM picked;

@@ -38,3 +38,16 @@ INSERT INTO u (k, c, p) VALUES (1, 1, ('a', 'a'));
 INSERT INTO u (k, c, ps) VALUES (1, 1, [(1, 'a'), (2)]);
 UPDATE u SET v = 2 WHERE k = 1 AND c = 1 IF p = (1, 'a');
 SELECT ps FROM u;
+
+-- In a column that is sorted DESC, Cassandra does not see a collection whose values could be meant.
+CREATE TABLE downward (k int, c frozen<list<int>>, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC);
+CREATE INDEX ON downward (c);
+UPDATE downward SET c = [] WHERE k = 1 AND c = [] IF c[0] = 1;
+CREATE TABLE downward_sets (k int, c frozen<set<int>>, v int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC);
+UPDATE downward_sets SET v = 1 WHERE k = 1 AND c = {} IF c[0] = 1;
+
+-- A vector's index counts as one that could answer =, until that is refused.
+CREATE TABLE vectors (a int, b int, c int, s int STATIC, v vector<float, 1>, PRIMARY KEY ((a, b), c));
+CREATE INDEX ON vectors (v) USING 'sai';
+SELECT s FROM vectors WHERE b = 1 AND c = 1 AND v = [1];
+SELECT * FROM vectors WHERE b = 1 AND v = [1];

@@ -69,3 +69,37 @@ SELECT k FROM held WHERE s CONTAINS 128;
 SELECT k FROM held WHERE s CONTAINS 127 + 1;
 SELECT k FROM held WHERE m['x'] = 1.50;
 SELECT k FROM held WHERE m['x'] = 1.5;
+
+-- In a frozen collection, CONTAINS goes by Java's equals. Removal from a list goes by the bytes.
+CREATE TYPE point (x int);
+CREATE TABLE iced (k int PRIMARY KEY, l list<decimal>, f frozen<list<decimal>>, m frozen<map<decimal, decimal>>,
+  n frozen<set<frozen<list<varint>>>>, p frozen<list<point>>);
+INSERT INTO iced (k, l, f, m, n, p) VALUES (1, [1.50, 1.5], [1.50], {1.50: 2.0}, {[128]}, [{x: 1}]);
+SELECT k FROM iced WHERE f CONTAINS 1.5 ALLOW FILTERING;
+SELECT k FROM iced WHERE f CONTAINS 1.50 ALLOW FILTERING;
+SELECT k FROM iced WHERE m CONTAINS 2 ALLOW FILTERING;
+SELECT k FROM iced WHERE m CONTAINS KEY 1.5 ALLOW FILTERING;
+SELECT k FROM iced WHERE n CONTAINS [127 + 1] ALLOW FILTERING;
+UPDATE iced SET l = l + [] WHERE k = 1 IF m CONTAINS KEY 1.5;
+UPDATE iced SET l = l + [] WHERE k = 1 IF f CONTAINS 1.50;
+UPDATE iced SET l = l - [1.5] WHERE k = 1;
+SELECT l FROM iced WHERE l CONTAINS 1.5 ALLOW FILTERING;
+SELECT k FROM iced WHERE p CONTAINS {x: 1} ALLOW FILTERING;
+ALTER TYPE point ADD y int;
+SELECT k FROM iced WHERE p CONTAINS {x: 1} ALLOW FILTERING;
+SELECT (tuple<int, point, list<int>>) (1, {x: 2}, [3]) FROM iced;
+
+-- An index takes the key of an entry by its bytes too, and puts a NaN with a minus sign first.
+CREATE TABLE entries (k int PRIMARY KEY, m map<decimal, int>, d double);
+INSERT INTO entries (k, m, d) VALUES (1, {1.50: 1}, 2);
+SELECT k FROM entries WHERE m[1.5] = 1 AND d < 0.0 / 0.0 ALLOW FILTERING;
+CREATE INDEX ON entries (ENTRIES(m));
+CREATE INDEX ON entries (d) USING 'sai';
+SELECT k FROM entries WHERE m[1.5] = 1;
+SELECT k FROM entries WHERE m[1.50] = 1;
+SELECT k FROM entries WHERE d < 0.0 / 0.0;
+SELECT k FROM entries WHERE d < NaN;
+
+-- Only some powers of ten have a logarithm without trailing zeros.
+SELECT log10((decimal) 100) AS a, log10((decimal) 1e3) AS b, log10((decimal) 1e4) AS c FROM entries;
+SELECT log10((decimal) 1e5) AS a, log10((decimal) 1e10) AS b, log10((decimal) 0.001) AS c FROM entries;
