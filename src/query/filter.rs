@@ -161,7 +161,9 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
     match (predicate.operator, predicate.values.as_slice()) {
         (Operator::In, choices) => choices.chunks(found.len()).any(|choice| compare(choice).is_eq()),
         // It compares the whole of a frozen collection with the element that is wanted.
-        (Operator::Contains | Operator::ContainsKey, _) if by_sai && !column.ty.is_multi_cell() => false,
+        (Operator::Contains | Operator::ContainsKey, [wanted]) if by_sai && !column.ty.is_multi_cell() => {
+            value == wanted
+        }
         (Operator::Contains, [wanted]) => contains(Part::Value, IndexTarget::Values, wanted),
         (Operator::ContainsKey, [wanted]) => contains(Part::Key, IndexTarget::Keys, wanted),
         (Operator::Equal, [wanted]) => same(Part::Whole, IndexTarget::Simple, value, wanted),

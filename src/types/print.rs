@@ -69,7 +69,7 @@ impl CqlType {
         let parts = self.parts_in_python_order(value);
         let name = |field: &str, out: &mut String| text(field.as_bytes(), out);
         self.write_parts(&parts, self.brackets(), &name, out, &|ty, part, out| match part {
-            None if matches!((self, ty), (Self::Tuple(_), Self::Inet | Self::Timestamp)) => {
+            None if !matches!(self, Self::User { .. }) && matches!(ty, Self::Inet | Self::Timestamp) => {
                 out.push_str("'None'")
             }
             None => out.push_str(if matches!(self, Self::User { .. }) { "null" } else { "None" }),

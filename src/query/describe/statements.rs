@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use super::layout::by_name;
 use crate::cql::{quote_name, quote_string};
 use crate::query::compact::HIDDEN_CLUSTERING;
+use crate::query::java;
 use crate::schema::system::{self, Kind};
-use crate::schema::{Column, ColumnKind, Index, Keyspace, OptionValue, Schema, Table, View, map_literal};
+use crate::schema::{
+    Column, ColumnKind, DroppedColumn, Index, Keyspace, OptionValue, Schema, Table, View, map_literal,
+};
 use crate::types::number::double_bytes;
 use crate::types::{CqlType, UserType};
 
@@ -110,7 +113,7 @@ impl Script<'_> {
             None => self.table_head(table),
         };
         let mut statement = format!("{head} WITH {};", self.options(table).join("\n    AND "));
-        for dropped in table.dropped_columns.iter().filter(|_| self.internals) {
+        for dropped in dropped_in_order(table).into_iter().filter(|_| self.internals) {
             let (name, timestamp) = (quote_name(&dropped.column.name), dropped.dropped_at.0);
             statement += &format!("\nALTER TABLE {table} DROP {name} USING TIMESTAMP {timestamp};");
             if let Some(again) = table.column(&dropped.column.name) {
@@ -136,7 +139,7 @@ impl Script<'_> {
             }
         }
         if self.internals {
-            let dropped = table.dropped_columns.iter().map(|dropped| &dropped.column);
+            let dropped = dropped_in_order(table).into_iter().map(|dropped| &dropped.column);
             columns.retain(|column| dropped.clone().all(|dropped| dropped.name != column.name));
             columns.extend(dropped);
         }
@@ -204,4 +207,8 @@ fn primary_key(table: &Table) -> String {
         (partition, []) => format!("PRIMARY KEY (({}))", names(partition)),
         (partition, clustering) => format!("PRIMARY KEY (({}), {})", names(partition), names(clustering)),
     }
+}
+
+fn dropped_in_order(table: &Table) -> Vec<&DroppedColumn> {
+    java::columns_in_order(&table.dropped_columns, |dropped| &dropped.column.name)
 }

@@ -27,8 +27,9 @@ pub(super) struct Shape {
     pub sort: Option<Sort>,
 }
 
-/// Tests that the coordinator of a scan repeats, and that a replica's row can fail. A storage-attached
-/// index has its own order of addresses, and a replica sees the deleted elements of a static collection.
+/// Tests that the coordinator of a scan repeats, unless all are on the key, and that a replica's row can fail.
+/// A storage-attached index has its own ways with addresses and frozen collections, and a replica sees the
+/// deleted elements of a static collection.
 #[derive(Clone)]
 pub(super) struct SecondLook {
     pub predicates: Vec<Predicate>,

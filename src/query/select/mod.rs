@@ -151,11 +151,16 @@ impl<'a> Prepared<'a> {
     }
 
     fn second_look(&self, predicates: &[Predicate], cx: &Context) -> Option<SecondLook> {
-        let is_address =
-            |id: &_| self.table.column_by_id(*id).is_some_and(|column| column.ty == CqlType::Inet);
+        let first = |predicate: &Predicate| self.table.column_by_id(*predicate.columns.first()?);
+        if predicates.iter().filter_map(first).all(Column::is_primary_key) {
+            return None;
+        }
+        let is_odd = |id: &_| {
+            let is_frozen = |ty: &CqlType| ty.is_collection() && !ty.is_multi_cell();
+            self.table.column_by_id(*id).is_some_and(|own| own.ty == CqlType::Inet || is_frozen(&own.ty))
+        };
         let may_differ = |predicate: &&Predicate| {
-            predicate.columns.iter().any(is_address) && self.is_by_sai()
-                || self.is_left_to_replica(predicate, cx)
+            predicate.columns.iter().any(is_odd) && self.is_by_sai() || self.is_left_to_replica(predicate, cx)
         };
         let predicates: Vec<_> = predicates.iter().filter(may_differ).cloned().collect();
         (self.clause.is_key_range && !predicates.is_empty())

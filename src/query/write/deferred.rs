@@ -104,31 +104,45 @@ fn no_key_to_read() -> Error {
 
 /// Statements on one table, of which at least one has a condition.
 pub fn conditional(statements: Vec<Prepared>, is_batch: bool, cx: &mut Context) -> Result<Plan> {
-    const ONE_PARTITION: &str = "Paxos is run by the replicas of one partition, and there is no transaction across two. \
-                                 Make a conditional write for each.";
     let mut writes: Vec<Write> = Vec::new();
     for statement in statements {
-        let span = statement.statement.span;
-        let keys = statement.keys(cx).map_err(|error| error.at(span))?;
-        let alone = statement.check_no_in(ColumnKind::PartitionKey);
-        if is_batch && alone.is_err() {
-            let message = "java.lang.IllegalArgumentException: Batch with conditions cannot span multiple partitions \
-                           (you cannot use IN on the partition key)";
-            return Err(Error::new(ErrorKind::ServerError, message).hint(ONE_PARTITION).at(span));
+        match bind_conditional(statement, writes.first(), is_batch, cx) {
+            Ok(write) => writes.push(write),
+            Err(error) if writes.is_empty() => return Err(error),
+            // A clash between earlier conditions is noticed first.
+            Err(error) => return Question::new(&writes, is_batch).and(Err(error)),
         }
-        alone?;
-        if keys.is_empty() {
-            return Err(no_key_to_read().at(span));
-        }
-        if writes.first().is_some_and(|first| first.keys != keys) {
-            return Err(Error::invalid("Batch with conditions cannot span multiple partitions")
-                .hint(ONE_PARTITION)
-                .at(span));
-        }
-        statement.check_no_in(ColumnKind::Clustering)?;
-        writes.push(statement.bind(true, cx)?);
     }
     let question = Question::new(&writes, is_batch)?;
     consistency::check_commit(&writes[0].table, cx)?;
     Ok(Plan::ReadThenWrite(ReadThenWrite::new(writes, Some(question), false, cx)))
+}
+
+fn bind_conditional(
+    statement: Prepared,
+    first: Option<&Write>,
+    is_batch: bool,
+    cx: &mut Context,
+) -> Result<Write> {
+    const ONE_PARTITION: &str = "Paxos is run by the replicas of one partition, and there is no transaction across two. \
+                                 Make a conditional write for each.";
+    let span = statement.statement.span;
+    let keys = statement.keys(cx).map_err(|error| error.at(span))?;
+    let alone = statement.check_no_in(ColumnKind::PartitionKey);
+    if is_batch && alone.is_err() {
+        let message = "java.lang.IllegalArgumentException: Batch with conditions cannot span multiple partitions \
+                           (you cannot use IN on the partition key)";
+        return Err(Error::new(ErrorKind::ServerError, message).hint(ONE_PARTITION).at(span));
+    }
+    alone?;
+    if keys.is_empty() {
+        return Err(no_key_to_read().at(span));
+    }
+    if first.is_some_and(|first| first.keys != keys) {
+        return Err(Error::invalid("Batch with conditions cannot span multiple partitions")
+            .hint(ONE_PARTITION)
+            .at(span));
+    }
+    statement.check_no_in(ColumnKind::Clustering)?;
+    statement.bind(true, cx)
 }

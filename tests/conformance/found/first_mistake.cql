@@ -80,3 +80,11 @@ CREATE TABLE parts (a int, b int, e vector<float, 1>, PRIMARY KEY ((a, b)));
 CREATE INDEX ON parts (e) USING 'sai';
 CREATE INDEX ON parts (b) USING 'sai';
 SELECT a FROM parts WHERE b = 1 ORDER BY e ANN OF [1] LIMIT 1;
+
+-- Two conditions that clash are noticed before a later statement's IN.
+CREATE TABLE clashes (k int, c int, v int, PRIMARY KEY (k, c));
+BEGIN BATCH
+  INSERT INTO clashes (k, c) VALUES (1, 1) IF NOT EXISTS;
+  DELETE FROM clashes WHERE k = 1 AND c = 1 IF EXISTS;
+  UPDATE clashes SET v = 1 WHERE k = 1 AND c IN (1, 2);
+APPLY BATCH;

@@ -33,6 +33,19 @@ SELECT * FROM iced WHERE c CONTAINS 1 AND v = 1 ALLOW FILTERING;
 SELECT * FROM iced WHERE m CONTAINS 'b' AND v = 1 ALLOW FILTERING;
 SELECT * FROM iced WHERE m CONTAINS KEY 'a' AND v = 1 ALLOW FILTERING;
 
+-- It compares the whole collection with the element, and an empty one has the bytes of 0.
+INSERT INTO iced (k, c, v) VALUES ([], {}, 1);
+SELECT * FROM iced WHERE c CONTAINS 0 AND v = 1 ALLOW FILTERING;
+SELECT * FROM iced WHERE k = [] AND c CONTAINS 0 AND v = 1 ALLOW FILTERING;
+SELECT * FROM iced WHERE k CONTAINS 0 AND v = 1 ALLOW FILTERING;
+
+-- The coordinator does not test the rows again if only the key is restricted.
+CREATE TABLE peers (k frozen<list<int>>, ip inet, PRIMARY KEY (k, ip));
+CREATE INDEX ON peers (ip) USING 'sai';
+INSERT INTO peers (k, ip) VALUES ([], '192.168.1.1');
+SELECT * FROM peers WHERE ip < '2001:db8::1';
+SELECT * FROM peers WHERE ip = '192.168.1.1' AND k CONTAINS 0 ALLOW FILTERING;
+
 -- A row that only the index takes for a match leaves its page short, which ends the scan.
 CREATE TABLE hosts (k int, c int, ip inet, PRIMARY KEY (k, c));
 CREATE INDEX ON hosts (ip) USING 'sai';

@@ -79,3 +79,10 @@ CREATE TABLE t (k int PRIMARY KEY);
 DROP TABLE t;
 USE system_traces;
 DESCRIBE TABLES;
+
+-- Dropped columns come in the order of a hash table.
+CREATE TABLE shed (k int PRIMARY KEY, x int, y text, z int, at timestamp, ip inet) WITH id = 5a1c395e-b41f-11e5-9f22-ba0be0483c18;
+ALTER TABLE shed DROP (z, x, y) USING TIMESTAMP 20;
+DESCRIBE TABLE shed WITH INTERNALS;
+INSERT INTO shed (k) VALUES (1);
+SELECT [at], [ip] FROM shed;
