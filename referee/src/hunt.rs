@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::Result;
 
 use crate::answer::{self, Difference};
-use crate::generate::{SETUP_COMMANDS, is_type_name};
+use crate::generate::{COMPACT, FLUSH, SETUP_COMMANDS, is_type_name};
 use crate::mask::pattern;
 use crate::remembered::Remembered;
 use crate::script::Audience;
@@ -183,9 +183,9 @@ fn internal_error(command: &Command, answer: &Answer) -> Option<String> {
         Answer::Refused { kind, message } if kind == "Shell" && command.audience() == Audience::Server => {
             format!("cqlsh fails: {}", opening(message))
         }
-        // This is how nodetool reports a null pointer in the server.
-        Answer::Refused { message, .. } if message == "null" && command.audience() == Audience::Tool => {
-            "The server throws under nodetool".into()
+        // Neither has any way to fail but by an exception, which nodetool prints with its stack.
+        Answer::Refused { message, .. } if [FLUSH, COMPACT].contains(&command.text.as_str()) => {
+            format!("The server throws under nodetool: {}", opening(message))
         }
         Answer::Refused { kind, message } if kind == "ServerError" || kind == "ProtocolError" => {
             format!("{kind}: {}", opening(message))

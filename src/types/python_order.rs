@@ -23,7 +23,13 @@ impl CqlType {
             // To Python, 0 and -0 are one element.
             entries.dedup_by(|later, earlier| order(earlier, later) == Ok(Some(Ordering::Equal)));
         } else {
-            partial_sort(&mut entries, &|a, b| order(a, b) == Ok(Some(Ordering::Less)));
+            let by_value = |a: &[Option<&[u8]>], b: &[Option<&[u8]>]| {
+                self.part_type(1).map(|ty| ty.python_order(a[1], b[1]))
+            };
+            partial_sort(&mut entries, &|a, b| match order(a, b) {
+                Ok(Some(Ordering::Equal)) => by_value(a, b) == Some(Ok(Some(Ordering::Less))),
+                order => order == Ok(Some(Ordering::Less)),
+            });
         }
         entries.concat()
     }

@@ -22,6 +22,9 @@ pub use types::is_type_name;
 const KEYSPACE: &str =
     "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};";
 
+pub const FLUSH: &str = "nodetool flush ks";
+pub const COMPACT: &str = "nodetool compact ks";
+
 /// Every script opens with the keyspace, USE, the user type and the table.
 pub const SETUP_COMMANDS: usize = 4;
 
@@ -57,8 +60,8 @@ fn step(dice: &Dice, table: &mut Table) -> Vec<String> {
         840..900 => format!("SELECT * FROM {};", table.readable_name(dice)),
         900..945 => table.change(dice),
         945..953 => schema::describe(dice),
-        953..971 => "nodetool flush ks".to_owned(),
-        971..977 => "nodetool compact ks".to_owned(),
+        953..971 => FLUSH.to_owned(),
+        971..977 => COMPACT.to_owned(),
         // No sum of these lands on the second in which a TTL ends.
         977..985 => format!("sim wait {}", dice.pick(&["100s", "300s", "1h"])),
         1000..1015 => "sim wait 300s".to_owned(),

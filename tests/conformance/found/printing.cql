@@ -8,6 +8,11 @@ INSERT INTO nested_floats (k, s) VALUES (1, {{}, {2}, {1.5}, {-0.1}, {-0.1, 2}, 
 INSERT INTO nested_floats (k, s) VALUES (2, {{NaN}, {NaN, 1}, {1}, {1, 2}});
 SELECT * FROM nested_floats;
 
+-- To Python the keys 0 and -0 are equal, so their values decide.
+CREATE TABLE zeros (k int PRIMARY KEY, m map<double, text>);
+INSERT INTO zeros (k, m) VALUES (1, {-0.0: 'b', 0.0: 'a'});
+SELECT * FROM zeros;
+
 CREATE TYPE pair (x int, y text);
 CREATE TABLE t (k int, c timeuuid, at timestamp, ip inet, v text, ps frozen<set<frozen<pair>>>, PRIMARY KEY (k, c));
 INSERT INTO t (k, c, v, ps) VALUES (1, 50554d6e-29bb-11e5-b345-feff819cdc9f, 'a', {{x: 3, y: 'a'}, {x: 3}, {x: 1, y: ''}});
