@@ -14,10 +14,20 @@ use crate::protocol::{Seconds, Timestamp};
 use crate::ring::{KeyRange, PartitionKey};
 use crate::schema::{IndexKind, Table};
 
+const NEVER: Timestamp = Timestamp(i64::MIN);
+
+/// After such a write the entry lives for ever, and its timestamp can still be read from the row.
+fn is_harmless(row: &Row) -> bool {
+    let marked = row.marker.map_or(NEVER, |marker| marker.timestamp);
+    let is_lasting =
+        |(timestamp, life): (_, Life)| life == Life::Forever || life.ttl().is_none() && timestamp <= marked;
+    row.deletion.is_none() && row.stamps().all(is_lasting)
+}
+
 #[derive(Clone)]
 pub struct KeyIndex {
     pub name: String,
-    /// In the order of the table. A row that is not here can be found.
+    /// In the order of the table. A row that has had only harmless writes is left out, and can be found.
     entries: Chunks<(PartitionKey, Clustering, Marker)>,
 }
 
@@ -36,6 +46,10 @@ impl KeyIndex {
         };
         let gap = self.entries.seek(|entry| order(entry).is_lt());
         (gap, self.entries.get(gap).filter(|entry| order(entry).is_eq()).map(|entry| entry.2))
+    }
+
+    fn has(&self, key: &PartitionKey, row: &Row, table: &Table) -> bool {
+        self.find(key, &row.clustering, table).1.is_some()
     }
 
     pub fn leads_to(&self, key: &PartitionKey, row: &Row, table: &Table, now: Seconds) -> bool {
@@ -71,7 +85,11 @@ impl KeyIndex {
     }
 
     fn add_stored(&mut self, partition: &Partition, table: &Table, now: Seconds) {
-        partition.rows.iter().for_each(|row| self.add(&partition.key, row, &|_| true, table, now));
+        for row in &partition.rows {
+            if !is_harmless(row) || self.has(&partition.key, row, table) {
+                self.add(&partition.key, row, &|_| true, table, now);
+            }
+        }
     }
 }
 
@@ -94,17 +112,26 @@ impl TableStore {
     /// Call this before the memtable takes the write.
     #[cold]
     pub(super) fn index_keys(&mut self, update: &Partition, now: Seconds) {
-        let (table, piece) = (&*self.table, self.memtable.get(&update.key));
-        for row in &update.rows {
-            let old =
-                piece.and_then(|piece| piece.rows(&Slice::of(row.clustering.clone()), false, table).next());
-            let merged = old.as_ref().map(|old| old.merged(row, table));
-            let is_new =
-                |cell: &Cell| old.as_ref().is_none_or(|old| old.version_of(cell, table) != Some(cell));
-            for index in &mut self.key_indexes {
-                Rc::make_mut(index).add(&update.key, merged.as_ref().unwrap_or(row), &is_new, table, now);
+        let mut indexes = std::mem::take(&mut self.key_indexes);
+        let (table, key) = (&*self.table, &update.key);
+        for index in &mut indexes {
+            for row in &update.rows {
+                let is_known = index.has(key, row, table);
+                if !is_known && is_harmless(row) {
+                    continue;
+                }
+                let (index, slice) = (Rc::make_mut(index), Slice::of(row.clustering.clone()));
+                if !is_known && let Some(stored) = self.pieces(key).merged(&slice, table).rows.first() {
+                    index.add(key, stored, &|_| true, table, now);
+                }
+                let old = self.memtable.get(key).and_then(|piece| piece.rows(&slice, false, table).next());
+                let merged = old.as_ref().map(|old| old.merged(row, table));
+                let is_new =
+                    |cell: &Cell| old.as_ref().is_none_or(|old| old.version_of(cell, table) != Some(cell));
+                index.add(key, merged.as_ref().unwrap_or(row), &is_new, table, now);
             }
         }
+        self.key_indexes = indexes;
     }
 
     /// Indexes anew each partition of a file that has come from elsewhere.
@@ -132,9 +159,12 @@ impl TableStore {
     /// An index is compacted about when its table is, and has no grace period. A dead entry is purged
     /// then, and so no longer outranks anything.
     pub(super) fn compact_key_indexes(&mut self, now: Seconds) {
-        for index in &mut self.key_indexes {
+        let is_purged = |entry: &Marker| !entry.life.is_live(now) && entry.timestamp > NEVER;
+        for index in
+            self.key_indexes.iter_mut().filter(|index| index.entries.iter().any(|own| is_purged(&own.2)))
+        {
             let entries = index.entries.iter().cloned().map(|(key, row, entry)| {
-                let timestamp = if entry.life.is_live(now) { entry.timestamp } else { Timestamp(i64::MIN) };
+                let timestamp = if is_purged(&entry) { NEVER } else { entry.timestamp };
                 (key, row, Marker { timestamp, ..entry })
             });
             *index = Rc::new(KeyIndex { name: index.name.clone(), entries: entries.collect() });
