@@ -14,6 +14,8 @@ pub const DATE_EPOCH: i64 = 1 << 31;
 const DAYS_PER_400_YEARS: i64 = 146_097;
 /// From 1 March of the year 0. Starting the year in March puts the leap day last.
 const DAYS_BEFORE_1970: i64 = 719_468;
+const JULIAN_DAYS_BEFORE_1970: i64 = 719_470;
+const FIRST_GREGORIAN_DAY: i64 = -141_427;
 
 /// A day in the Gregorian calendar, extended backwards through a year 0.
 #[derive(Clone, Copy)]
@@ -29,30 +31,66 @@ impl Day {
         let of_era = days.rem_euclid(DAYS_PER_400_YEARS);
         let year = (of_era - of_era / 1_460 + of_era / 36_524 - of_era / 146_096) / 365;
         let of_year = of_era - (365 * year + year / 4 - year / 100);
+        Self::after_march(days.div_euclid(DAYS_PER_400_YEARS) * 400 + year, of_year)
+    }
+
+    /// As Java's `Calendar` has it, which is Julian until October 1582. Months are added by that one.
+    pub fn historical(days: i64) -> Self {
+        if days >= FIRST_GREGORIAN_DAY {
+            return Self::from_epoch_days(days);
+        }
+        let days = days + JULIAN_DAYS_BEFORE_1970;
+        let year = (4 * days + 3).div_euclid(1_461);
+        Self::after_march(year, days - 365 * year - year.div_euclid(4))
+    }
+
+    fn historical_days(self) -> i64 {
+        let (year, of_year) = self.since_march();
+        match self.epoch_days() {
+            days @ FIRST_GREGORIAN_DAY.. => days,
+            _ => 365 * year + year.div_euclid(4) + of_year - JULIAN_DAYS_BEFORE_1970,
+        }
+    }
+
+    fn after_march(year: i64, of_year: i64) -> Self {
         let from_march = (5 * of_year + 2) / 153;
         Self {
-            year: days.div_euclid(DAYS_PER_400_YEARS) * 400 + year + i64::from(from_march >= 10),
+            year: year + i64::from(from_march >= 10),
             month: (from_march + 2) % 12 + 1,
             day: of_year - (153 * from_march + 2) / 5 + 1,
         }
     }
 
+    /// The year of the last 1 March, and the days since.
+    fn since_march(self) -> (i64, i64) {
+        (self.year - i64::from(self.month <= 2), (153 * ((self.month + 9) % 12) + 2) / 5 + self.day - 1)
+    }
+
     pub fn epoch_days(self) -> i64 {
-        let year = self.year - i64::from(self.month <= 2);
+        let (year, of_year) = self.since_march();
         let of_era = year.rem_euclid(400);
-        let of_year = (153 * ((self.month + 9) % 12) + 2) / 5 + self.day - 1;
         year.div_euclid(400) * DAYS_PER_400_YEARS + of_era * 365 + of_era / 4 - of_era / 100 + of_year
             - DAYS_BEFORE_1970
     }
 
-    /// Moves by whole months. A day that the month lacks becomes its last.
+    /// A day that the month lacks becomes its last.
     #[must_use]
-    pub fn plus_months(self, months: i64) -> Self {
-        let first =
-            |months: i64| Self { year: months.div_euclid(12), month: months.rem_euclid(12) + 1, day: 1 };
+    pub fn in_its_month(self) -> Self {
+        self.clamped(Self::epoch_days)
+    }
+
+    /// `days` is the calendar by which February is measured.
+    fn clamped(self, days: fn(Self) -> i64) -> Self {
+        let days = if self.month == 2 { days } else { Self::epoch_days };
+        let next = Self { year: self.year + self.month / 12, month: self.month % 12 + 1, day: 1 };
+        Self { day: self.day.min(days(next) - days(Self { day: 1, ..self })), ..self }
+    }
+
+    fn plus_months(self, months: i64) -> Self {
         let months = self.year * 12 + self.month - 1 + months;
-        let length = first(months + 1).epoch_days() - first(months).epoch_days();
-        Self { day: self.day.min(length), ..first(months) }
+        let moved = Self { year: months.div_euclid(12), month: months.rem_euclid(12) + 1, ..self };
+        // In the year of the change, Java lets a day run over into the next month.
+        if moved.year == 1582 { moved } else { moved.clamped(Self::historical_days) }
     }
 
     /// ISO 8601, where a year of more than four digits needs a sign.
@@ -102,8 +140,8 @@ pub fn instant_text(millis: i64, separator: char) -> String {
 
 /// An instant moved by some `times` a duration: by the months, then the days, then the rest.
 pub fn add_duration(millis: i64, duration: Duration, times: i64) -> i64 {
-    let day = Day::from_epoch_days(millis.div_euclid(MILLIS_PER_DAY)).plus_months(duration.months * times);
-    (day.epoch_days() + duration.days * times)
+    let day = Day::historical(millis.div_euclid(MILLIS_PER_DAY)).plus_months(duration.months * times);
+    (day.historical_days() + duration.days * times)
         .wrapping_mul(MILLIS_PER_DAY)
         .wrapping_add(millis.rem_euclid(MILLIS_PER_DAY))
         .wrapping_add((duration.nanos / NANOS_PER_MILLI).wrapping_mul(times))

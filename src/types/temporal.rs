@@ -38,7 +38,7 @@ pub fn date(text: &str) -> Result<u32> {
             .ok_or_else(|| Error::invalid(format!("Unable to make unsigned int (for date) from: '{text}'")));
     }
     let mut scanner = Scanner(text);
-    let Some(day) = scanner.day().filter(|day| scanner.0.is_empty() && day.plus_months(0).day == day.day)
+    let Some(day) = scanner.day().filter(|day| scanner.0.is_empty() && day.in_its_month().day == day.day)
     else {
         return Err(Error::invalid(format!("Unable to coerce '{text}' to a formatted date (long)"))
             .hint("Write a date as '2024-01-31'. It has no time of day: that takes a timestamp column."));
@@ -145,7 +145,7 @@ impl Scanner<'_> {
 
     /// A timestamp is lenient about the day: 30 February is that month's last.
     fn local_millis(&mut self) -> Option<i64> {
-        let midnight = |day: Day| day.plus_months(0).epoch_days().checked_mul(MILLIS_PER_DAY);
+        let midnight = |day: Day| day.in_its_month().epoch_days().checked_mul(MILLIS_PER_DAY);
         let mut timed = Self(self.0);
         let (Some(day), [b' ' | b'T', b'0'..=b'9', ..]) = (timed.unpadded_day(), timed.0.as_bytes()) else {
             return midnight(self.day()?);

@@ -71,7 +71,7 @@ fn last_step(instant: i64, step: Duration, start: i64) -> i64 {
         return instant.wrapping_sub_unsigned(instant.abs_diff(start) % rest.unsigned_abs().max(1));
     }
     let month = |millis: i64| {
-        let day = Day::from_epoch_days(millis.div_euclid(MILLIS_PER_DAY));
+        let day = Day::historical(millis.div_euclid(MILLIS_PER_DAY));
         day.year * 12 + day.month
     };
     let add_months =

@@ -98,3 +98,15 @@ INSERT INTO durations (k, n, v) VALUES (0, 32, 1);
 INSERT INTO durations (k, n, v) VALUES (0, 33, 1.5);
 INSERT INTO durations (k, n, v) VALUES (0, 34, '1d');
 SELECT n, v, toJson(v), durationAsBlob(v) FROM durations;
+
+-- Months are added by the Julian calendar until October 1582, though dates are read by the Gregorian.
+CREATE TABLE old_days (k int, d date, PRIMARY KEY (k, d));
+INSERT INTO old_days (k, d) VALUES (1, 1);
+INSERT INTO old_days (k, d) VALUES (1, '0001-01-29');
+INSERT INTO old_days (k, d) VALUES (1, '1500-02-09');
+INSERT INTO old_days (k, d) VALUES (1, '1582-09-20');
+INSERT INTO old_days (k, d) VALUES (1, '1582-10-14');
+INSERT INTO old_days (k, d) VALUES (1, '1582-10-31');
+INSERT INTO old_days (k, d) VALUES (1, '1582-11-10');
+SELECT d, d + 1mo, d + 1y2mo3d, d + 3d FROM old_days;
+SELECT d, d - 1mo, d - 200y, floor(d, 2mo, '0001-01-05') FROM old_days WHERE k = 1 AND d > 1;
