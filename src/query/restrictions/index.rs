@@ -52,15 +52,20 @@ fn answers(index: &Index, column: &Column, test: &Test) -> bool {
     match test {
         Test::Equal(_) => matches!(index.target, IndexTarget::Simple | IndexTarget::Full),
         Test::In(_) => false,
-        Test::Slice(_) => is_sai && has_ranges(&column.ty),
+        Test::Slice(_) => is_sai && has_ranges(column),
         Test::Contains(members) => members.iter().any(|member| index.target == target_for(member)),
         Test::Nearest => is_vector,
     }
 }
 
-/// Whether a storage-attached index keeps values of this type in an order that it can search.
-pub(super) fn has_ranges(ty: &CqlType) -> bool {
-    ty.is_native() && !matches!(ty, CqlType::Ascii | CqlType::Text | CqlType::Boolean | CqlType::Uuid)
+/// Whether a storage-attached index keeps values of this column in an order that it can search.
+/// Cassandra bars `uuid` by name, and does not know it when it is sorted `DESC`.
+pub(super) fn has_ranges(column: &Column) -> bool {
+    match &column.ty {
+        CqlType::Ascii | CqlType::Text | CqlType::Boolean => false,
+        CqlType::Uuid => column.descending,
+        ty => ty.is_native(),
+    }
 }
 
 pub(super) fn target_for(member: &Member) -> IndexTarget {

@@ -60,7 +60,7 @@ fn index_advice(culprit: &Restriction, table: &Table) -> String {
         table.indexes.iter().any(|index| index.column == column.id && index.kind == IndexKind::Legacy);
     match &culprit.test {
         Test::In(_) => "No index answers IN: send one query for each value.".to_owned(),
-        Test::Slice(_) if !index::has_ranges(&column.ty) => {
+        Test::Slice(_) if !index::has_ranges(column) => {
             format!("No index answers a range of {}.", column.ty)
         }
         Test::Slice(_) if legacy => {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::grouping::Grouping;
 use super::nearest::Nearest;
+use super::overlap;
 use crate::data::{Clustering, Partition, ReadCommand, Row};
 use crate::error::Result;
 use crate::limits;
@@ -22,6 +23,8 @@ pub(super) struct Shape {
     pub distinct: bool,
     /// A partition with static values and no rows gives one row, unless the query asked something of rows.
     pub shows_static_only: bool,
+    /// See [`overlap`].
+    pub loses_elements: bool,
     pub second_look: Option<SecondLook>,
     pub grouping: Option<Grouping>,
     pub sort: Option<Sort>,
@@ -111,6 +114,12 @@ impl ResultBuilder {
     /// Takes a reconciled, live partition with its rows in storage order. One that was cut by the end
     /// of a page comes again under the same key.
     pub fn push(&mut self, partition: &Partition) -> Result<()> {
+        let ReadCommand { stretches, table, .. } = &*self.command;
+        let sent = self
+            .shape
+            .loses_elements
+            .then(|| overlap::as_sent(partition, stretches, self.shape.shows_static_only, table));
+        let partition = sent.as_ref().unwrap_or(partition);
         if self.current.as_ref() != Some(&partition.key) {
             self.end_partition()?;
             self.current = Some(partition.key.clone());

@@ -5,6 +5,7 @@ mod clause;
 mod grouping;
 mod nearest;
 mod ordering;
+mod overlap;
 
 use std::rc::Rc;
 
@@ -101,7 +102,10 @@ impl<'a> Prepared<'a> {
         let rows_needed = if select.distinct { Some(1) } else { per_partition_limit.filter(|_| !groups) };
         let second_look = self.second_look(&predicates, cx);
         let command = Rc::new(self.command(rows, predicates, rows_needed, cx));
+        let loses_elements = overlap::loses_any(self.selection.stretches(), &command.stretches);
+        cx.notes.extend(loses_elements.then(|| overlap::NOTE.to_owned()));
         let shape = Shape {
+            loses_elements,
             limit: limit.unwrap_or(u32::MAX),
             per_partition_limit: per_partition_limit.unwrap_or(u32::MAX),
             distinct: select.distinct,
@@ -181,8 +185,7 @@ impl<'a> Prepared<'a> {
             self.selection.fetched().iter().chain(filtered).chain(ordered).copied().collect()
         });
         let is_filtered = |id| predicates.iter().any(|predicate| predicate.columns.contains(&id));
-        let stretches =
-            self.selection.stretches().iter().filter(|own| !is_filtered(own.column)).cloned().collect();
+        let stretches = overlap::asked(self.selection.stretches(), &|own| is_filtered(own.column));
         let needs_marker = views::has_strict_liveness(&table, cx.schema);
         let search = self.clause.index().filter(|_| self.clause.is_key_range);
         let search = search.and_then(|index| search::choose(index, &predicates, &table)).map(Rc::new);
