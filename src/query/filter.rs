@@ -140,8 +140,9 @@ pub fn holds(predicate: &Predicate, table: &Table, source: &Source, tester: Test
     {
         return false;
     }
-    // It leaves out an empty value of a type that has none, such as `int`.
-    if is_searched && value.is_empty() && !column.ty.is_string() && column.ty != CqlType::Blob {
+    // It leaves out an empty value of a type that has none, such as `int`, and of any that is sorted `DESC`.
+    let has_empty = !column.descending && (column.ty.is_string() || column.ty == CqlType::Blob);
+    if is_searched && value.is_empty() && !has_empty {
         return false;
     }
     let same = |part, target, own: &[u8], wanted: &[u8]| {

@@ -89,7 +89,7 @@ impl<'a> Prepared<'a> {
         let sort = if let Some(nearest) = nearest {
             consistency = nearest.check(select, limit, groups, cx)?;
             Some(Sort::Nearest(nearest))
-        } else if self.interleaves && cx.paged && (groups || width(&source) * depth(&rows) > 0) {
+        } else if self.interleaves && cx.paged && (groups || width(&source) > 0 && self.reads_any(&rows)) {
             return Err(ordering::cannot_page(&self.orderings));
         } else {
             let positions = self.orderings.iter().map(|(column, _)| column.position);
@@ -117,6 +117,13 @@ impl<'a> Prepared<'a> {
         let builder = Box::new(ResultBuilder::new(command.clone(), self.selection, shape));
         let index = self.clause.index().map(|index| index.name.clone());
         Ok(SelectPlan { command, source, index, consistency, builder })
+    }
+
+    /// An empty `IN` of rows still leaves the static columns to read.
+    fn reads_any(&self, rows: &RowSelection) -> bool {
+        let is_fetched = |column: &Column| self.selection.fetched().contains(&column.id);
+        depth(rows) > 0
+            || matches!(rows, RowSelection::Names(_)) && self.table.statics().iter().any(is_fetched)
     }
 
     /// The partitions to read, and the rows of each.

@@ -66,10 +66,11 @@ fn bind_all(statements: Vec<Prepared>, writes: &mut Vec<Write>, cx: &mut Context
     let mut bulk = 0;
     for statement in statements {
         let write = statement.bind(false, cx)?;
-        if let Some(error) = &write.changes.late_error
+        if let Some(error) = write.changes.late_error.clone()
             && write.keys.len() * write.target.len() > 0
         {
-            return Err(error.clone());
+            writes.extend(Some(write).filter(Write::reads_first));
+            return Err(error);
         }
         bulk += write.bulk();
         super::check_bulk(bulk)?;

@@ -151,6 +151,20 @@ impl Changes {
         self.late_error.get_or_insert(error);
     }
 
+    /// Call this after each assignment, with the number of edits of lists before it. Those are still tried if
+    /// it fails, and may fail first.
+    pub fn stop_at_failure(&mut self, edits: usize, cx: &mut Context) {
+        self.take_failed_call(cx);
+        if self.late_error.is_some() {
+            self.list_edits.truncate(edits);
+        }
+    }
+
+    pub fn fail_at_once(&mut self, error: Error) {
+        self.list_edits.clear();
+        self.late_error = Some(error);
+    }
+
     /// A function among the values is called only if there is a row to write.
     pub fn take_failed_call(&mut self, cx: &mut Context) {
         self.late_error = self.late_error.take().or(cx.failed_call.take());

@@ -150,9 +150,7 @@ fn update(
 ) -> Result<Partition> {
     let mut partition = Partition::new(key);
     let Changes { row, static_row, list_edits, stamp, late_error, .. } = changes;
-    if let Some(error) = late_error.filter(|_| target.len() > 0) {
-        return Err(error);
-    }
+    let late_error = late_error.filter(|_| target.len() > 0);
     let finish = |mut row: Row, stored: Option<&Rc<Row>>, is_static| -> Result<Option<Rc<Row>>> {
         if !list_edits.is_empty() {
             changes::edit_lists(&mut row, &list_edits, is_static, stored, stamp, table)?;
@@ -186,7 +184,7 @@ fn update(
     if !table.statics().is_empty() {
         partition.static_row = finish(static_row, stored.and_then(|own| own.static_row.as_ref()), true)?;
     }
-    Ok(partition)
+    late_error.map_or(Ok(partition), Err)
 }
 
 /// Gathers the mutations of several statements into one for each table and key.

@@ -67,17 +67,19 @@ impl<'a> Prepared<'a> {
             }
             Action::Update(assignments) => {
                 for assignment in assignments {
+                    let edits = changes.list_edits.len();
                     changes.assign(assignment, table, cx).map_err(|error| error.at(assignment.span))?;
+                    changes.stop_at_failure(edits, cx);
                 }
-                changes.take_failed_call(cx);
                 clause(statement, Purpose::Update, &changes, condition.as_ref(), table, cx)
                     .map(Address::Where)
             }
             Action::Delete(targets) => {
                 for target in targets {
+                    let edits = changes.list_edits.len();
                     changes.remove(target, table, cx)?;
+                    changes.stop_at_failure(edits, cx);
                 }
-                changes.take_failed_call(cx);
                 changes.touches_regulars |= targets.is_empty();
                 clause(statement, Purpose::Delete, &changes, condition.as_ref(), table, cx)
                     .map(Address::Where)
@@ -149,7 +151,7 @@ impl<'a> Prepared<'a> {
         check_product(keys.len(), target.len()).map_err(|error| error.at(span))?;
         let stamp = self.changes.stamp;
         match stamp.check(&self.statement.using, table) {
-            Err(error) if under_paxos => self.changes.late_error = Some(error),
+            Err(error) if under_paxos => self.changes.fail_at_once(error),
             Err(_) if matches!(&target, Target::Rows(rows) if rows.is_empty()) => {}
             checked => checked?,
         }
@@ -222,14 +224,14 @@ impl<'a> Prepared<'a> {
                 if !under_paxos {
                     return Err(error);
                 }
-                self.changes.late_error = Some(error.at(self.statement.span));
+                self.changes.fail_at_once(error.at(self.statement.span));
                 return Ok(Target::Partition);
             }
         };
         clusterings.iter().try_for_each(|clustering| check_key_length(clustering))?;
         if self.table.is_compact {
             match compact::check_rows(&clusterings, self.changes.touches_regulars, self.table) {
-                Err(error) if under_paxos => self.changes.late_error = Some(error.at(self.statement.span)),
+                Err(error) if under_paxos => self.changes.fail_at_once(error.at(self.statement.span)),
                 checked => checked?,
             }
         }

@@ -88,3 +88,22 @@ BEGIN BATCH
   DELETE FROM clashes WHERE k = 1 AND c = 1 IF EXISTS;
   UPDATE clashes SET v = 1 WHERE k = 1 AND c IN (1, 2);
 APPLY BATCH;
+
+-- Assignments fail in the order in which they are written.
+CREATE TABLE turns (k int PRIMARY KEY, l list<int>, v int);
+UPDATE turns SET l[0] = 1, v = 1 % 0 WHERE k = 1;
+UPDATE turns SET v = 1 % 0, l[0] = 1 WHERE k = 1;
+UPDATE turns SET l[0] = 1 % 0 WHERE k = 1;
+BEGIN BATCH UPDATE turns SET l[0] = 1, v = 1 % 0 WHERE k = 1; APPLY BATCH;
+UPDATE turns SET l[0] = 1, v = 1 % 0 WHERE k = 1 IF v = null;
+INSERT INTO turns (k, l) VALUES (1, [0]);
+UPDATE turns SET l[0] = 1, v = 1 % 0 WHERE k = 1;
+BEGIN BATCH INSERT INTO turns (k) VALUES (2); UPDATE turns SET l[0] = 1, v = 1 % 0 WHERE k = 1; APPLY BATCH;
+SELECT * FROM turns;
+
+-- With no rows to read there is nothing to page, unless a static column is wanted.
+CREATE TABLE paged (k int, c int, s int STATIC, v int, PRIMARY KEY (k, c));
+SELECT c, v FROM paged WHERE k IN (1, 2) AND c IN () ORDER BY c;
+SELECT c, s FROM paged WHERE k IN (1, 2) AND c IN () ORDER BY c;
+SELECT * FROM paged WHERE k IN (1, 2) AND c IN () ORDER BY c;
+SELECT * FROM paged WHERE k IN (1, 2) AND c > 2 AND c < 1 ORDER BY c;

@@ -68,3 +68,16 @@ INSERT INTO ids (k, up, down) VALUES (1, 11111111-1111-4111-8111-111111111111, 1
 INSERT INTO ids (k, up, down) VALUES (2, 33333333-3333-4333-8333-333333333333, 33333333-3333-4333-8333-333333333333);
 SELECT k FROM ids WHERE up > 22222222-2222-4222-8222-222222222222;
 SELECT k FROM ids WHERE down > 22222222-2222-4222-8222-222222222222;
+
+-- It leaves out an empty text if the column is sorted DESC.
+CREATE TABLE blanks (k int, up text, down text, v blob, PRIMARY KEY (k, up, down)) WITH CLUSTERING ORDER BY (up ASC, down DESC);
+CREATE INDEX ON blanks (up) USING 'sai';
+CREATE INDEX ON blanks (down) USING 'sai';
+INSERT INTO blanks (k, up, down) VALUES (1, '', '');
+INSERT INTO blanks (k, up, down) VALUES (2, 'a', 'a');
+SELECT k FROM blanks WHERE up = '';
+SELECT k FROM blanks WHERE down = '';
+nodetool flush ks blanks
+SELECT k FROM blanks WHERE up = '';
+SELECT k FROM blanks WHERE down = '';
+SELECT k FROM blanks WHERE down = 'a';
